@@ -32,10 +32,11 @@ PEER_VERSION = "0.7.0"
 
 PORT = 4566
 CONNECTIONS = 16
-ROUNDS = 3
+ROUNDS = 5
 ROUND_SECONDS = 2
 STARTS = 15
 STORED_RECORDS = 500_000
+WARM_BYTES = 2 << 30
 PATIENCE_SECONDS = 10
 DATA = base64.b64encode(bytes(range(256))).decode()
 
@@ -162,6 +163,12 @@ def cpu_microseconds(prepare: Callable[[], tuple[str, Json]], command: list[str]
     return spent / replies * 1e6
 
 
+def batch_microseconds(command: list[str]) -> float:
+    # A virtual machine's host may take back its free pages, and charges whoever touches them next. Let that be us.
+    b"x".ljust(WARM_BYTES)
+    return cpu_microseconds(put_records, command)
+
+
 def bytes_per_record(command: list[str]) -> float:
     with running(command) as server:
         batch = put_records()
@@ -191,7 +198,7 @@ def compare(peer: Path) -> None:
     ]
     rows: list[tuple[str, int, Callable[[list[str]], float]]] = [
         ("PutRecord, 256 B (µs of CPU)", ROUNDS, partial(cpu_microseconds, put_record)),
-        ("PutRecords, 500 × 256 B (µs of CPU)", ROUNDS, partial(cpu_microseconds, put_records)),
+        ("PutRecords, 500 × 256 B (µs of CPU)", ROUNDS, batch_microseconds),
         ("GetRecords, 1,000 × 256 B (µs of CPU)", ROUNDS, partial(cpu_microseconds, get_records)),
         ("Memory per stored 256 B record (B)", 1, bytes_per_record),
         ("Idle memory (MiB)", ROUNDS, idle_mebibytes),

@@ -66,7 +66,7 @@ impl Shape {
             Kind::Enum(values) => Some(Constraint::OneOf(values)),
             _ => None,
         };
-        [form, max, min].into_iter().flatten()
+        form.into_iter().chain(max).chain(min)
     }
 }
 

@@ -40,6 +40,21 @@ fn eight_digits(group: u64) -> [u8; 8] {
     (tens | (twos - 10 * tens) << 8 | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
 }
 
+/// The last 56 digits of a sum, at a fraction of the cost of printing it.
+pub fn add(left: &[u8; DIGITS], right: &[u8; DIGITS]) -> [u8; DIGITS] {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let (mut sum, mut carry) = ([0; DIGITS], false);
+    let operands = left.as_chunks().0.iter().zip(right.as_chunks().0);
+    for (place, (left, right)) in sum.as_chunks_mut().0.iter_mut().zip(operands).rev() {
+        let [left, right] = [left, right].map(|digits| u64::from_be_bytes(*digits) & (0xf * ONES));
+        // With 246 added a byte carries where its digit should, and if it does not, keeps its top bit.
+        let biased;
+        (biased, carry) = (left + 246 * ONES).carrying_add(right, carry);
+        *place = ((biased - 246 * (biased >> 7 & ONES)) | (u64::from(b'0') * ONES)).to_be_bytes();
+    }
+    sum
+}
+
 #[cfg(test)]
 mod tests {
     use ruint::aliases::U192;
@@ -54,6 +69,17 @@ mod tests {
         for limbs in any.chain(every_four_digits).chain([[u64::MAX; 3]]) {
             let expected = format!("{:0>DIGITS$}", U192::from_limbs(limbs).to_string());
             assert!(expected.as_bytes().ends_with(&digits(limbs)), "{expected}");
+        }
+    }
+
+    #[test]
+    fn adding_digits_is_adding_numbers() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut number = || U192::from_limbs([random.u64(..), random.u64(..), random.u64(..1 << 56)]);
+        let nines = U192::from(10).pow(U192::from(55)) - U192::ONE;
+        for (left, right) in std::iter::repeat_with(|| (number(), number())).take(10_000).chain([(nines, U192::ONE)]) {
+            let [left, right, sum] = [left, right, left + right].map(|number| digits(number.into_limbs()));
+            assert_eq!(add(&left, &right), sum);
         }
     }
 }

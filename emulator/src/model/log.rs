@@ -3,11 +3,14 @@
 
 use std::collections::VecDeque;
 
+use super::block::HUGE_PAGE_BYTES;
 use super::segment::{self, Segment};
 use super::{KIB, Millis};
 use crate::limits::Lease;
 
 const SEGMENT_BYTES: usize = 256 * KIB;
+/// From so many segments on, a huge page that is still mostly empty is little beside them.
+const SEGMENTS_BEFORE_HUGE: usize = 64;
 
 /// A record's place in its shard, counted from 0. Trimming does not renumber.
 pub type Position = u64;
@@ -15,15 +18,15 @@ pub type Position = u64;
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub arrival: Millis,
-    /// Empty if it has none.
-    pub partition_key: &'a str,
+    /// Text, and empty if it has none.
+    pub partition_key: &'a [u8],
     pub data: &'a [u8],
     pub encrypted: bool,
 }
 
 impl<'a> Record<'a> {
     pub fn key(&self) -> Option<&'a str> {
-        Some(self.partition_key).filter(|key| !key.is_empty())
+        str::from_utf8(self.partition_key).ok().filter(|key| !key.is_empty())
     }
 }
 
@@ -48,17 +51,23 @@ impl Log {
     /// Arrival times must not decrease. Any new segment is added to `lease`.
     pub fn append(&mut self, record: Record<'_>, lease: &mut Lease) -> Position {
         if self.segments.back().is_none_or(|segment| !segment.suits(record)) {
-            // Segments grow with the shard, so that ten thousand quiet shards stay small.
-            let wanted = self.segments.back().map_or(0, |full| 2 * full.bytes()).min(SEGMENT_BYTES);
-            // Room for a whole number of such records, since the next are likely to be the same size.
-            let needed = segment::record_bytes(record.partition_key, record.data);
-            let bytes = needed * (wanted / needed).max(1);
+            let bytes = self.next_segment_bytes(segment::record_bytes(record.partition_key, record.data));
             lease.grow(bytes);
             self.segments.push_back(Segment::new(self.end, record, bytes));
         }
         self.segments.back_mut().expect("a segment was just ensured").push(record);
         self.end += 1;
         self.end - 1
+    }
+
+    /// Segments grow with the shard, so that ten thousand quiet shards stay small.
+    fn next_segment_bytes(&self, record_bytes: usize) -> usize {
+        let wanted = self.segments.back().map_or(0, |full| 2 * full.filled_bytes());
+        if self.segments.len() >= SEGMENTS_BEFORE_HUGE && wanted >= SEGMENT_BYTES && record_bytes <= SEGMENT_BYTES / 8 {
+            return HUGE_PAGE_BYTES;
+        }
+        // Room for a whole number of such records, since the next are likely to be the same size.
+        record_bytes * (wanted.min(SEGMENT_BYTES) / record_bytes).max(1)
     }
 
     /// The untrimmed records from `position` on.
@@ -96,7 +105,10 @@ mod tests {
         let mut log = Log::default();
         for index in 0..10 {
             let (key, data) = (index.to_string(), vec![index; 100 * KIB]);
-            log.append(Record { arrival: index.into(), partition_key: &key, data: &data, encrypted: false }, lease);
+            log.append(
+                Record { arrival: index.into(), partition_key: key.as_bytes(), data: &data, encrypted: false },
+                lease,
+            );
         }
         log
     }
@@ -104,7 +116,7 @@ mod tests {
     #[test]
     fn reading_crosses_segments() {
         let log = ten_records(&mut Budget::new(0).lease(0));
-        let read: Vec<_> = log.read(7).map(|(at, record)| (at, record.partition_key, record.data[0])).collect();
+        let read: Vec<_> = log.read(7).map(|(at, record)| (at, record.key().unwrap(), record.data[0])).collect();
         assert_eq!(read, [(7, "7", 7), (8, "8", 8), (9, "9", 9)]);
         assert_eq!([-1, 3, 4, 10].map(|time| log.position_at(time)), [0, 3, 4, 10]);
     }
@@ -127,7 +139,7 @@ mod tests {
         let (mut log, lease) = (Log::default(), &mut Budget::new(0).lease(0));
         let written = [(0, false), (1, false), (2, true), (3, true), (60 * DAY, true), (60 * DAY, false)];
         for (arrival, encrypted) in written {
-            log.append(Record { arrival, partition_key: "", data: &[], encrypted }, lease);
+            log.append(Record { arrival, partition_key: &[], data: &[], encrypted }, lease);
         }
         assert!(log.read(0).map(|(_, record)| (record.arrival, record.encrypted)).eq(written));
     }

@@ -10,7 +10,7 @@ type Entry = [u32; 3];
 const ENTRY_BYTES: usize = size_of::<Entry>();
 
 /// What a record takes of a segment.
-pub fn record_bytes(partition_key: &str, data: &[u8]) -> usize {
+pub fn record_bytes(partition_key: &[u8], data: &[u8]) -> usize {
     ENTRY_BYTES + partition_key.len() + data.len()
 }
 
@@ -48,8 +48,12 @@ impl Segment {
         self.block.len()
     }
 
+    pub fn filled_bytes(&self) -> usize {
+        self.filled + self.count * ENTRY_BYTES
+    }
+
     pub fn suits(&self, record: Record<'_>) -> bool {
-        self.filled + self.count * ENTRY_BYTES + record_bytes(record.partition_key, record.data) <= self.bytes()
+        self.filled_bytes() + record_bytes(record.partition_key, record.data) <= self.bytes()
             && record.encrypted == self.encrypted
             && u32::try_from(record.arrival - self.first_arrival).is_ok()
     }
@@ -57,7 +61,7 @@ impl Segment {
     pub fn push(&mut self, record: Record<'_>) {
         let (block, key_end) = (&mut *self.block, self.filled + record.partition_key.len());
         let data_end = key_end + record.data.len();
-        block[self.filled..key_end].copy_from_slice(record.partition_key.as_bytes());
+        block[self.filled..key_end].copy_from_slice(record.partition_key);
         block[key_end..data_end].copy_from_slice(record.data);
         (self.count, self.filled, self.last_arrival) = (self.count + 1, data_end, record.arrival);
         let entry: Entry = [(record.arrival - self.first_arrival) as u32, key_end as u32, data_end as u32];
@@ -73,7 +77,7 @@ impl Segment {
         let [delay, key_end, data_end] = read(&entries[index]);
         Record {
             arrival: self.first_arrival + Millis::from(delay),
-            partition_key: str::from_utf8(&block[start as usize..key_end as usize]).expect("it was stored as text"),
+            partition_key: &block[start as usize..key_end as usize],
             data: &block[key_end as usize..data_end as usize],
             encrypted: self.encrypted,
         }

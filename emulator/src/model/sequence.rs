@@ -39,30 +39,48 @@ impl SequenceNumber {
             in_gap: bits(72) & 1 == 1,
             second: (bits(36) & SECONDS_MASK) as i64,
         };
-        (parsed.to_number() == number && parsed.counter <= Self::END).then_some(parsed)
+        (parsed.limbs() == number.into_limbs() && parsed.counter <= Self::END).then_some(parsed)
     }
 
-    fn to_number(self) -> U192 {
-        let at = |value: u64, offset: usize| U192::from(value) << offset;
-        at(VERSION, 184)
-            | at(self.shard_epoch as u64 & SECONDS_MASK, 148)
-            | at(u64::from(self.shard.0 & 0xf), 144)
-            | at(self.counter, 80)
-            | at(u64::from(self.in_gap), 72)
-            | at(self.second as u64 & SECONDS_MASK, 36)
-            | at(u64::from(self.shard.0), 4)
-            | at(VERSION, 0)
+    /// The number, least significant limb first.
+    fn limbs(self) -> [u64; 3] {
+        let (shard, epoch, second) =
+            (u64::from(self.shard.0), self.shard_epoch as u64 & SECONDS_MASK, self.second as u64 & SECONDS_MASK);
+        [
+            second << 36 | shard << 4 | VERSION,
+            self.counter << 16 | u64::from(self.in_gap) << 8 | second >> 28,
+            VERSION << 56 | epoch << 20 | (shard & 0xf) << 16 | self.counter >> 48,
+        ]
     }
 
     /// The leading version digit makes every number exactly this long.
     pub fn digits(self) -> [u8; DIGITS] {
-        decimal::digits(self.to_number().into_limbs())
+        decimal::digits(self.limbs())
     }
 }
 
 impl Scalar for SequenceNumber {
     fn write(self, out: &mut Writer) {
         Plain(&self.digits()).write(out);
+    }
+}
+
+/// Prints the numbers of a page or a batch, most of which are one count on from their shard's last.
+#[derive(Default)]
+pub struct Printer([Option<(SequenceNumber, [u8; DIGITS])>; 8]);
+
+impl Printer {
+    #[inline]
+    pub fn print(&mut self, number: SequenceNumber) -> Plain<'_> {
+        const ONE_COUNT: &[u8; DIGITS] = b"00000000000000000000000000000001208925819614629174706176";
+        let slot = &mut self.0[number.shard.0 as usize % self.0.len()];
+        let digits = match slot {
+            Some((last, digits)) if number == (SequenceNumber { counter: last.counter + 1, ..*last }) => {
+                decimal::add(digits, ONE_COUNT)
+            }
+            _ => number.digits(),
+        };
+        Plain(&slot.insert((number, digits)).1)
     }
 }
 
@@ -82,6 +100,16 @@ mod tests {
             SequenceNumber { shard: ShardId(3), shard_epoch: second, counter: 0, in_gap: false, second }
         );
         assert_eq!(number.digits(), RECORDED.as_bytes());
+    }
+
+    #[test]
+    fn a_page_has_the_digits_that_each_number_has_alone() {
+        let (first, mut printer) = (SequenceNumber::parse(RECORDED).unwrap(), Printer::default());
+        for index in (0..3000).filter(|index| index % 7 != 0) {
+            let (shard, second) = (ShardId([0, 1, 8][index % 3]), first.second + index as i64 / 100);
+            let number = SequenceNumber { shard, counter: index as u64 / 3, second, ..first };
+            assert_eq!(printer.print(number).0, number.digits());
+        }
     }
 
     #[test]

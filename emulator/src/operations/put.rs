@@ -8,19 +8,19 @@ use crate::chaos::Mishap;
 use crate::error::{ErrorKind, Result, error, refuse};
 use crate::model::account::LockedStream;
 use crate::model::log::Record;
-use crate::model::sequence::SequenceNumber;
+use crate::model::sequence::{Printer, SequenceNumber};
 use crate::model::shard::ShardId;
 use crate::model::stream::{Mode, Status, Stream};
 use crate::model::{KIB, MIB, SECOND, segment, storage};
 use crate::wire::input::Field;
 use crate::wire::validate::Violations;
-use crate::wire::writer::Writer;
+use crate::wire::writer::{Scalar, Writer};
 
 const MAX_REQUEST_BYTES: usize = 10 * MIB;
 
 /// A record on its way in.
 struct Entry<'a> {
-    partition_key: &'a str,
+    partition_key: &'a [u8],
     data: &'a [u8],
     hash_key: u128,
 }
@@ -43,7 +43,7 @@ pub fn put_record(call: &Call<'_>, out: &mut Writer) -> Result {
     }
     begin_storing(call, &mut stream, &entries)?;
     match store(call, &mut stream, &entries[0]) {
-        Ok(number) => put_receipt(out, number),
+        Ok(number) => put_receipt(out, number, number.shard),
         Err(shard) => refuse!(ProvisionedThroughputExceeded, "{}", rate_exceeded(shard, &stream.label())),
     }
     out.put_some("EncryptionType", stream.key_id.is_some().then_some("KMS"));
@@ -64,8 +64,9 @@ pub fn put_records(call: &Call<'_>, out: &mut Writer) -> Result {
 
     out.reserve(results.len() * 128);
     out.put("FailedRecordCount", results.iter().filter(|result| !matches!(result, Some(Ok(_)))).count());
+    let mut numbers = Printer::default();
     out.structures("Records", results, |out, result| match result {
-        Some(Ok(number)) => put_receipt(out, number),
+        Some(Ok(number)) => put_receipt(out, numbers.print(number), number.shard),
         None => {
             out.put("ErrorCode", &ErrorKind::InternalFailure.type_name());
             out.put("ErrorMessage", "Internal Service Failure");
@@ -97,7 +98,7 @@ fn admit<'a>(
             Some(text) => text.parse().inspect_err(|_| bad_hash_key = bad_hash_key.or(Some(text))).unwrap_or(0),
             None => u128::from_be_bytes(Md5::digest(partition_key).into()),
         };
-        entries.push(Entry { partition_key, data: record.required("Data"), hash_key });
+        entries.push(Entry { partition_key: partition_key.as_bytes(), data: record.required("Data"), hash_key });
     }
 
     let stream = call.stream().and_then(|stream| match stream.status() {
@@ -154,9 +155,9 @@ fn answer(call: &Call<'_>) -> Result {
     if call.chaos.strikes(Mishap::LostAnswer) { Err(ErrorKind::InternalFailure.into()) } else { Ok(()) }
 }
 
-fn put_receipt(out: &mut Writer, number: SequenceNumber) {
+fn put_receipt(out: &mut Writer, number: impl Scalar, shard: ShardId) {
     out.put("SequenceNumber", number);
-    out.put("ShardId", number.shard);
+    out.put("ShardId", shard);
 }
 
 fn rate_exceeded(shard: ShardId, stream_label: &str) -> String {

@@ -3,7 +3,8 @@
 use super::{Call, listing, position};
 use crate::chaos::Mishap;
 use crate::error::{Error, Result, error, refuse};
-use crate::model::log::Position;
+use crate::model::log::{Position, Record};
+use crate::model::sequence::Printer;
 use crate::model::shard::ShardId;
 use crate::model::stream::Stream;
 use crate::model::token::{self, Purpose, Token};
@@ -90,16 +91,16 @@ pub fn put_page(
     let shard = &stream.shards[id];
     let from = from.max(shard.log.start());
 
-    let (mut count, mut bytes, mut key_bytes) = (0, 0, 0);
-    for (_, record) in shard.log.read(from).take(limit) {
-        if count > 0 && bytes + record.data.len() > max_bytes {
-            break;
-        }
-        (count, bytes, key_bytes) = (count + 1, bytes + record.data.len(), key_bytes + record.partition_key.len());
-    }
+    let add = |so_far @ (count, bytes, key_bytes), (_, record): (_, Record<'_>)| match bytes + record.data.len() {
+        bytes if count > 0 && bytes > max_bytes => Err(so_far),
+        bytes => Ok((count + 1, bytes, key_bytes + record.partition_key.len())),
+    };
+    let (Ok((count, bytes, key_bytes)) | Err((count, bytes, key_bytes))) =
+        shard.log.read(from).take(limit).try_fold((0, 0, 0), add);
     out.reserve(bytes / 3 * 4 + key_bytes + count * 180 + 512);
+    let mut numbers = Printer::default();
     out.structures("Records", shard.log.read(from).take(count), |out, (position, record)| {
-        out.put("SequenceNumber", shard.record_number(position, record.arrival));
+        out.put("SequenceNumber", numbers.print(shard.record_number(position, record.arrival)));
         out.put("ApproximateArrivalTimestamp", Timestamp(record.arrival));
         out.put("Data", record.data);
         out.put_some("PartitionKey", record.key());

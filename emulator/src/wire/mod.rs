@@ -20,6 +20,17 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Json, Self::Cbor];
+
+    /// `json` or `cbor`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Cbor => "cbor",
+        }
+    }
+
     /// The `Content-Type` of a request or reply in this encoding.
     pub const fn content_type(self) -> &'static str {
         match self {

@@ -49,9 +49,7 @@ impl Violations {
     fn check(&mut self, field: Field<'_>, shape: &'static Shape, path: &Path<'_>) {
         let quoted = Quoted(field, shape);
         let value = (!matches!(shape.kind, Kind::Blob)).then_some(&quoted as &dyn Display);
-        for rule in broken(field, shape) {
-            self.report(value, path, &rule);
-        }
+        broken(field, shape).for_each(|rule| self.report(value, path, &rule));
         match shape.kind {
             Kind::Structure(_) => self.check_members(field, shape, Some(path)),
             Kind::List(item @ Shape { kind: Kind::Structure(_), .. }) => {
@@ -86,12 +84,16 @@ impl Violations {
 }
 
 fn broken(field: Field<'_>, shape: &'static Shape) -> impl Iterator<Item = Constraint> {
-    shape.constraints().filter(move |rule| match shape.kind {
-        Kind::Text(_) | Kind::Enum(_) => !rule.admits_text(field.get()),
-        Kind::Blob => !rule.admits_size(field.get::<&[u8]>().len() as i64),
-        Kind::List(_) => !rule.admits_size(field.items().count() as i64),
-        Kind::Map(..) => !rule.admits_size(field.pairs().count() as i64),
-        _ => !rule.admits_size(field.get()),
+    let size = match shape.kind {
+        Kind::Text(_) | Kind::Enum(_) => field.get::<&str>().chars().count() as i64,
+        Kind::Blob => field.get::<&[u8]>().len() as i64,
+        Kind::List(_) => field.items().count() as i64,
+        Kind::Map(..) => field.pairs().count() as i64,
+        _ => field.get(),
+    };
+    shape.constraints().filter(move |rule| match rule {
+        Constraint::Pattern(_) | Constraint::OneOf(_) => !rule.admits_text(field.get()),
+        _ => !rule.admits_size(size),
     })
 }
 

@@ -52,12 +52,14 @@ impl Writer {
         self.bytes.reserve(bytes);
     }
 
-    #[inline]
+    /// Inlined down to the name, which then is a constant and not a call to copy it.
+    #[inline(always)]
     pub fn put(&mut self, name: &str, value: impl Scalar) {
         self.name(name);
         value.write(self);
     }
 
+    #[inline(always)]
     pub fn put_some(&mut self, name: &str, value: Option<impl Scalar>) {
         if let Some(value) = value {
             self.put(name, value);
@@ -94,14 +96,15 @@ impl Writer {
 
     fn items<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
         self.open(b'[');
-        for item in items {
+        // Unlike `for`, this compiles a page of records, which spans segments, to two plain loops.
+        items.into_iter().for_each(|item| {
             self.separate();
             write(self, item);
-        }
+        });
         self.close(b']');
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, name: &str) {
         self.separate();
         Plain(name.as_bytes()).write(self);
@@ -154,7 +157,7 @@ type Cbor<'w> = Encoder<&'w mut Vec<u8>>;
 type CborError = minicbor::encode::Error<std::convert::Infallible>;
 
 impl Scalar for Plain<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(self, out: &mut Writer) {
         match out.encoding {
             Encoding::Json => out.quoted(|bytes| bytes.extend_from_slice(self.0)),
@@ -234,7 +237,14 @@ impl Scalar for &Value {
 impl Scalar for Timestamp {
     fn write(self, out: &mut Writer) {
         match out.encoding {
-            Encoding::Json => out.json(self.0 as f64 / 1000.0),
+            // Every record has one, and printing a float costs several times as much.
+            Encoding::Json => {
+                let (ms, mut digits) = (self.0.unsigned_abs(), itoa::Buffer::new());
+                out.bytes.extend((self.0 < 0).then_some(b'-'));
+                out.bytes.extend_from_slice(digits.format(ms / 1000).as_bytes());
+                let [tenths, hundredths, thousandths] = [ms / 100, ms / 10, ms].map(|part| b'0' + (part % 10) as u8);
+                out.bytes.extend_from_slice(&[b'.', tenths, hundredths, thousandths]);
+            }
             // Milliseconds, although RFC 8949 says that this tag holds seconds.
             Encoding::Cbor => out.cbor(|cbor| cbor.tag(IanaTag::Timestamp)?.i64(self.0)),
         }
