@@ -1,7 +1,11 @@
 //! Everything that passed between the harness and a target in one case.
 
+use std::{iter, slice};
+
 use kinesis_emulator::api::Operation;
 use serde_json::{Value, json};
+
+use crate::value::items;
 
 /// Calls in the order in which they ended. Every attempt is a call of its own.
 pub type History = Vec<Call>;
@@ -78,30 +82,53 @@ pub struct ApiError {
 }
 
 /// The error type, and per-entry code, of a throttled shard.
-pub const SHARD_THROTTLED: &str = "ProvisionedThroughputExceededException";
+pub(crate) const SHARD_THROTTLED: &str = "ProvisionedThroughputExceededException";
 /// The codes of a failed PutRecords entry. Both pass with time.
-pub const ENTRY_ERRORS: [&str; 2] = [SHARD_THROTTLED, "InternalFailure"];
+pub(crate) const ENTRY_ERRORS: [&str; 2] = [SHARD_THROTTLED, "InternalFailure"];
+
+impl Call {
+    /// The records of a PutRecord or PutRecords call, each with its result: null if there is none.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&Value, &Value)> {
+        let reply = self.outcome.reply().unwrap_or(&Value::Null);
+        let (sent, results) = match self.operation.name {
+            "PutRecord" => (slice::from_ref(&self.request), slice::from_ref(reply)),
+            "PutRecords" => (items(&self.request["Records"]), items(&reply["Records"])),
+            _ => (&[][..], &[][..]),
+        };
+        sent.iter().zip(results.iter().chain(iter::repeat(&Value::Null)))
+    }
+
+    /// Whether the entry that has this result was stored, or may have been.
+    pub(crate) fn may_have_stored(&self, result: &Value) -> bool {
+        result["ErrorCode"] != SHARD_THROTTLED && !self.outcome.is_refusal()
+    }
+}
+
+/// Whether the result of a PutRecords entry is an error.
+pub(crate) fn has_failed(result: &Value) -> bool {
+    !result["ErrorCode"].is_null()
+}
 
 impl ApiError {
     /// Whether a rate limit caused it.
-    pub fn is_throttle(&self) -> bool {
+    pub(crate) fn is_throttle(&self) -> bool {
         let about_rate =
             || self.message.as_ref().is_some_and(|message| message.to_lowercase().contains("rate exceeded"));
         self.kind == SHARD_THROTTLED || self.kind == "ThrottlingException" || (self.is_limit() && about_rate())
     }
 
     /// Whether it is a `LimitExceededException`, for a rate or for a quota.
-    pub fn is_limit(&self) -> bool {
+    pub(crate) fn is_limit(&self) -> bool {
         self.kind == "LimitExceededException"
     }
 
     /// Whether the target blames itself.
-    pub fn is_server_fault(&self) -> bool {
+    pub(crate) fn is_server_fault(&self) -> bool {
         self.status.is_some_and(|status| status >= 500)
     }
 
     /// Whether it says that the target lacks the operation.
-    pub fn is_unsupported(&self) -> bool {
+    pub(crate) fn is_unsupported(&self) -> bool {
         const KINDS: [&str; 4] = ["UnknownOperation", "InvalidAction", "NotImplemented", "UnsupportedOperation"];
         const PHRASES: [&str; 4] =
             ["not implemented", "not been implemented", "not yet implemented", "unable to determine service/operation"];
@@ -112,7 +139,7 @@ impl ApiError {
     }
 
     /// Whether it is of one of these types or, if there are none, a refusal of any type.
-    pub fn is_among(&self, kinds: &[&str]) -> bool {
+    pub(crate) fn is_among(&self, kinds: &[&str]) -> bool {
         kinds.contains(&&*self.kind) || (kinds.is_empty() && !self.is_server_fault() && !self.is_unsupported())
     }
 
@@ -135,7 +162,7 @@ impl Outcome {
     }
 
     /// The stream, if this is the reply of DescribeStream or DescribeStreamSummary.
-    pub fn description(&self) -> Option<&Value> {
+    pub(crate) fn description(&self) -> Option<&Value> {
         let reply = self.reply()?;
         reply.get("StreamDescriptionSummary").or(reply.get("StreamDescription"))
     }
@@ -148,8 +175,23 @@ impl Outcome {
         }
     }
 
+    /// Whether the call surely had no effect.
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.error().is_some_and(|error| !error.is_server_fault())
+    }
+
+    /// Whether a rate limit refused it.
+    pub(crate) fn is_throttle(&self) -> bool {
+        self.error().is_some_and(ApiError::is_throttle)
+    }
+
+    /// Whether it is an error of this type.
+    pub(crate) fn is_error(&self, kind: &str) -> bool {
+        self.error().is_some_and(|error| error.kind == kind)
+    }
+
     /// Whether the call may or may not have taken effect.
-    pub fn is_in_doubt(&self) -> bool {
+    pub(crate) fn is_in_doubt(&self) -> bool {
         match self {
             Self::Success(_) => false,
             Self::Error(error) => error.is_server_fault(),

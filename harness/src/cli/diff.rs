@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anstream::eprintln;
-use kinesis_conformance::recording::{Comparison, Other, Recordings, compare};
+use kinesis_conformance::recording::{Comparison, Other, Recording, Recordings, compare};
 use kinesis_conformance::report::{diff, repeat_command};
 use kinesis_conformance::run::{Options, Run};
 use kinesis_conformance::scenario::Case;
@@ -32,33 +32,23 @@ impl Diff {
     pub fn run(self) -> Result<u8, BoxError> {
         let (cases, _) = self.selection.cases()?;
         let options = Options { transcripts: true, holds_assumptions: true, ..self.selection.options(&self.aim) };
-        let against = match self.against.parse::<Named>() {
+        let live = match self.against.parse::<Named>() {
             Ok(Named::Other(_)) | Err(_) if Path::new(&self.against).is_dir() => None,
             parsed => Some(parsed.map_err(|why| format!("--against {}: no such folder, and {why}", self.against))?),
         };
-        let folder = Recordings(self.against.clone().into());
-        let read = |case| if against.is_some() { Ok(None) } else { folder.read(case) };
-        let recordings = cases.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        let is_played = |(case, at): &(&Case, usize)| {
-            against.is_some() || recordings[*at].as_ref().is_some_and(|it| it.is_of(case))
-        };
-        let played: Vec<_> = cases.iter().zip(0..).filter(is_played).map(|(case, _)| case.clone()).collect();
-        if against.is_none() && recordings.iter().all(Option::is_none) {
-            return Err(format!("{} has no recording of those cases", self.against).into());
-        }
-        if recordings.iter().flatten().any(|recording| !recording.is_from_aws()) {
-            eprintln!("note: some of these recordings are not from AWS");
-        }
-        let Some((target, against)) = self.aim.sides_for(against, |_| played.clone(), &options, 1)? else {
-            return Ok(0);
-        };
+        let recordings = if live.is_some() { Vec::new() } else { self.recordings(&cases)? };
+        let is_recorded = |at: usize| recordings[at].as_ref().is_some_and(|it| it.is_of(&cases[at]));
+        let played: Vec<_> =
+            (0..cases.len()).filter(|&at| live.is_some() || is_recorded(at)).map(|at| cases[at].clone()).collect();
+        let Some((target, against)) = self.aim.sides_for(live, |_| played.clone(), &options, 1)? else { return Ok(0) };
 
         let against_words = against.as_ref().map_or_else(|| self.against.clone(), ToString::to_string);
         let ((text, worst), ending) = with_runs(target, against, options, &played, |run, against| {
             let bar = progress_bar(cases.len())?;
             let comparisons = run.each(&cases, |number, case| {
                 bar.inc(1);
-                compare(run, against.map_or(Other::Recorded(recordings[number].as_ref()), Other::Live), number, case)
+                let recorded = || Other::Recorded(recordings[number].as_ref());
+                compare(run, against.map_or_else(recorded, Other::Live), number, case)
             });
             let stopped = || Comparison::Inconclusive(run.cut_short().unwrap_or_default().into());
             let compared: Vec<_> =
@@ -69,6 +59,19 @@ impl Diff {
         })?;
         print(&text)?;
         Ok(ending.status(worst.unwrap_or(0)))
+    }
+
+    /// Each case's recording, if it has one.
+    fn recordings(&self, cases: &[Case]) -> Result<Vec<Option<Recording>>, BoxError> {
+        let folder = Recordings(self.against.clone().into());
+        let recordings = cases.iter().map(|case| folder.read(case)).collect::<Result<Vec<_>, _>>()?;
+        if recordings.iter().all(Option::is_none) {
+            return Err(format!("{} has no recording of those cases", self.against).into());
+        }
+        if recordings.iter().flatten().any(|recording| !recording.is_from_aws()) {
+            eprintln!("note: some of these recordings are not from AWS");
+        }
+        Ok(recordings)
     }
 
     fn repeated_against(&self, run: &Run, against: Option<&Run>) -> Vec<String> {

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::compile::Script;
 use super::differ::differences;
 use super::program::Program;
+use super::script::Script;
 use super::shrink::shrink;
 use crate::baseline::Baseline;
 use crate::run::{Partition, Run};

@@ -37,7 +37,7 @@ pub fn programs(bytes: &[u8]) {
 /// A program has the same transcript in JSON and in CBOR.
 pub fn encodings(bytes: &[u8]) {
     let program = Program { cbor: false, ..Program::from_bytes(bytes) };
-    let [json, cbor] = [Encoding::Json, Encoding::Cbor].map(|encoding| pass(&program, Some(encoding)).transcript);
+    let [json, cbor] = Encoding::ALL.map(|encoding| pass(&program, Some(encoding)).transcript);
     assert_eq!(json, cbor, "the transcripts in JSON and CBOR differ");
 }
 

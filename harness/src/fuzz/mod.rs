@@ -8,8 +8,9 @@ mod compile;
 mod differ;
 pub mod entry_points;
 mod program;
+mod script;
 mod shrink;
 
 pub use campaign::{Campaign, Discovery, Progress, Subject};
-pub use compile::Script;
 pub use program::Program;
+pub use script::Script;

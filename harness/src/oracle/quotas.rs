@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::ledger::{ShardNumber, Stream, entries};
+use super::ledger::{ShardNumber, Stream};
 use super::rules::{CALL_RATE, NO_NEEDLESS_THROTTLE, READ_QUOTA, Rule, WRITE_QUOTA};
 use super::{Judgement, Timing};
 use crate::history::{Call, Role, SHARD_THROTTLED};
@@ -128,7 +128,7 @@ impl Auditor<'_> {
 
     /// `served` counts the calls that succeeded; `asked` also those that were refused for other reasons.
     fn control_call(&mut self, [served, asked]: &mut [Meter; 2], index: usize, call: &Call) {
-        if call.outcome.error().is_some_and(|error| error.is_throttle()) {
+        if call.outcome.is_throttle() {
             return self.throttled(asked.has_room(1.0, call), index);
         }
         asked.add(1.0, call);
@@ -173,11 +173,11 @@ pub fn judge_stream(stream: &Stream<'_>, history: &[Call], timing: Timing, judge
     for (index, call) in
         stream.calls.iter().map(|&index| (index, &history[index])).filter(|(_, call)| call.role == Role::Api)
     {
-        let (at, is_throttled) = ((index, call), call.outcome.error().is_some_and(|error| error.is_throttle()));
+        let (at, is_throttled) = ((index, call), call.outcome.is_throttle());
         if call.request["DryRun"] == true && call.outcome.reply().is_none() {
             if is_throttled {
                 auditor.throttled(dry_runs.has_room(1.0, call), index);
-            } else if call.outcome.error().is_some_and(|error| error.kind == "DryRunOperationException") {
+            } else if call.outcome.is_error("DryRunOperationException") {
                 auditor.served(&mut dry_runs, 1.0, 0.0, at, &CALL_RATE, "dry runs");
             }
             continue;
@@ -204,7 +204,7 @@ pub fn judge_stream(stream: &Stream<'_>, history: &[Call], timing: Timing, judge
                 auditor.throttled(iterators.has_room(1.0, call), index);
             }
         }
-        for (entry, result) in entries(call) {
+        for (entry, result) in call.entries() {
             let bytes = size(entry);
             if let Some(id) = ShardNumber::of(&result["ShardId"]) {
                 let shard = shards.entry(id).or_default();

@@ -265,7 +265,7 @@ pub struct Retention(Vec<(i64, i64)>);
 impl Retention {
     pub fn of(stream: &Stream<'_>, history: &[Call]) -> Self {
         let calls = stream.calls.iter().map(|&call| &history[call]);
-        let changes = calls.filter(|call| call.outcome.reply().is_some() || call.outcome.is_in_doubt());
+        let changes = calls.filter(|call| !call.outcome.is_refusal());
         let periods = changes
             .filter_map(|call| Some((call.start_ms, call.request["RetentionPeriodHours"].as_i64()?.clamp(0, 1 << 20))));
         Self([(i64::MIN / 2, 24)].into_iter().chain(periods).map(|(from, hours)| (from, hours * HOUR_MS)).collect())

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Judgement;
 use super::ledger::handles_queue_records;
 use super::rules::{BATCH, ERROR_FORM, PAGE_SIZE, REPLY_SHAPE, THROTTLE_FORM};
-use crate::history::{ApiError, Call, ENTRY_ERRORS, Outcome, Role, SHARD_THROTTLED};
+use crate::history::{ApiError, Call, ENTRY_ERRORS, Outcome, Role, SHARD_THROTTLED, has_failed};
 use crate::shapes::{Misfit, event_shape, reply_misfits};
 use crate::value::items;
 
@@ -154,7 +154,7 @@ fn batch(index: usize, call: &Call, reply: &Value, judgement: &mut Judgement) {
             _ => judgement.add(&BATCH, index, "a result is neither a receipt nor a known error", result.to_string()),
         }
     }
-    let failed = results.iter().filter(|result| !result["ErrorCode"].is_null()).count();
+    let failed = results.iter().filter(|result| has_failed(result)).count();
     if reply["FailedRecordCount"].as_u64().unwrap_or(0) != failed as u64 {
         let detail = format!("it is {}, and {failed} results are errors", reply["FailedRecordCount"]);
         judgement.add(&BATCH, index, "FailedRecordCount is wrong", detail);

@@ -52,7 +52,7 @@ impl Changes {
     fn of(stream: &Stream<'_>, history: &[Call]) -> Self {
         let mut changes = Self { spans: Vec::new(), on_demand_from: usize::MAX };
         for (index, call) in stream.calls.iter().map(|&index| (index, &history[index])) {
-            let accepted = call.outcome.reply().is_some() || call.outcome.is_in_doubt();
+            let accepted = !call.outcome.is_refusal();
             match call.operation.name {
                 "CreateStream" if accepted && call.request["ShardCount"].is_null() => changes.on_demand_from = 0,
                 "SplitShard" | "MergeShards" | "UpdateShardCount" | "UpdateStreamWarmThroughput" | "DeleteStream"

@@ -172,7 +172,7 @@ impl<'h> Model<'h> {
         let (request, name) = (&call.request, call.operation.name);
         if let Some(described) = call.outcome.description() {
             self.observe_status(call, described, report);
-        } else if call.outcome.error().is_some_and(|error| error.kind == "ResourceNotFoundException")
+        } else if call.outcome.is_error("ResourceNotFoundException")
             && matches!(name, "DescribeStream" | "DescribeStreamSummary")
             && self.seen_active
             && self.deleted_at_ms.is_none()

@@ -35,8 +35,7 @@ fn may_be_spread(write: &Write<'_>, strategies: &[usize], history: &[Call]) -> b
         let mut undoing = strategies.iter().filter(|call| !is_auto(call) && is_accepted(call));
         undoing.any(|&call| auto < history[call].follows && call < history[write.call].follows)
     };
-    let mut autos =
-        strategies.iter().filter(|call| is_auto(call) && (is_accepted(call) || history[**call].outcome.is_in_doubt()));
+    let mut autos = strategies.iter().filter(|call| is_auto(call) && !history[**call].outcome.is_refusal());
     autos.any(|&auto| history[auto].follows <= write.call && !was_undone(auto))
 }
 

@@ -66,7 +66,7 @@ impl Recording {
             region,
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string()[..10].into(),
             sdk: format!("aws-sdk-kinesis {}", aws_sdk_kinesis::meta::PKG_VERSION),
-            encoding: encoding_of(case, run.options()),
+            encoding: run.options().encoding_of(case).name().into(),
             observation: observation.agreeing_with(&again),
         });
         if recording.as_ref().is_some_and(|it| it.observation.verdict == Verdict::Inconclusive) {
@@ -86,7 +86,7 @@ impl Recording {
     /// Whether a run with these options has nothing to add to it.
     pub fn is_complete(&self, case: &Case, options: &Options) -> bool {
         self.is_of(case)
-            && self.encoding == encoding_of(case, options)
+            && self.encoding == options.encoding_of(case).name()
             && self.observation.verdict != Verdict::Inconclusive
     }
 
@@ -94,10 +94,6 @@ impl Recording {
     pub fn is_of(&self, case: &Case) -> bool {
         self.scenario_hash == case.hash
     }
-}
-
-fn encoding_of(case: &Case, options: &Options) -> String {
-    format!("{:?}", case.encoding.unwrap_or(options.encoding)).to_lowercase()
 }
 
 /// A folder with a file for each recorded case.

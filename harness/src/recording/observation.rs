@@ -34,8 +34,10 @@ impl Observation {
         };
         let step = |Line { title, request, result }: &Line| {
             let mut step = json!({"step": title.trim_end(), "request": request});
-            if let Some((arrow, value)) = result {
-                step[if *arrow == "->" { "reply" } else { "error" }] = without_the_accounts_own(title, value);
+            match result {
+                Some(Ok(reply)) => step["reply"] = without_the_accounts_own(title, reply),
+                Some(Err(error)) => step["error"] = error.clone(),
+                None => {}
             }
             scrubber.value(&step, "")
         };

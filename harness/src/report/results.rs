@@ -131,7 +131,7 @@ impl Results {
             target: run.target().to_string(),
             name: None,
             tier: run.options().tier,
-            encoding: format!("{:?}", run.options().encoding).to_lowercase(),
+            encoding: run.options().encoding.name().into(),
             partitions: Vec::new(),
             is_incomplete: false,
             duration_ms: duration.as_millis() as u64,

@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::given::SHARED_SHARDS;
 use super::remote::Remote;
 use super::room::Share;
 use super::script::Script;
-use super::session::{Session, Wire};
+use super::session::{SHARED_SHARDS, Session, Wire};
 use super::{Run, block_on, judge};
 use crate::aws::guard;
 use crate::evidence::Tier;
@@ -48,26 +47,28 @@ impl Trial<'_> {
         if case.given.virtual_clock && !run.target.is_exact() {
             return Some(Stop::skip("it needs the reference's virtual clock"));
         }
-        if run.target.aws().is_some() {
-            if let Some(what) = guard::objection(case) {
-                return Some(Refusal::Forbidden(what).stop(case));
-            }
-        } else if self.remote.is_none() {
-            return None;
+        let is_on_aws = run.target.aws().is_some();
+        if is_on_aws && let Some(what) = guard::objection(case) {
+            return Some(Refusal::Forbidden(what).stop(case));
+        }
+        // A rehearsal leaves out what AWS's real clock would.
+        let sleep = if self.remote.is_some() || is_on_aws { case.sleep() } else { Duration::ZERO };
+        if sleep > TOO_SLOW {
+            return Some(Stop::skip("it would sleep for over 20 minutes"));
+        }
+        if sleep > SLOW && !run.options.slow {
+            return Some(Stop::skip("it would sleep long; --slow runs it"));
+        }
+        if run.target_has_died() {
+            return Some(judge::after_death());
         }
         // What broke the shared stream would break every other.
-        let broken =
-            self.remote.and_then(|remote| remote.shared.as_ref().err()).filter(|_| case.given.stream.is_some());
-        let reason = match case.sleep() {
-            sleep if sleep > TOO_SLOW => "it would sleep for over 20 minutes",
-            sleep if sleep > SLOW && !run.options.slow => "it would sleep long; --slow runs it",
-            _ if run.target_has_died() => return Some(judge::after_death()),
-            _ if broken.is_none() && case.given.own_account && !self.remote.is_some_and(|it| it.separates_accounts) => {
-                "the target does not take the account from the access key"
-            }
-            _ => return broken.cloned(),
-        };
-        Some(Stop::skip(reason))
+        if let Some(Remote { shared: Err(broken), .. }) = self.remote.filter(|_| case.given.stream.is_some()) {
+            return Some(broken.clone());
+        }
+        let separates_accounts = self.remote.map_or(!is_on_aws, |remote| remote.separates_accounts);
+        (case.given.own_account && !separates_accounts)
+            .then(|| Stop::skip("the target does not take the account from the access key"))
     }
 
     /// An expectation that fails after a legal mishap, such as a dropped subscription, counts only
@@ -96,7 +97,7 @@ impl Trial<'_> {
         let caller = if case.given.own_account { run.own_account(seed, number) } else { self.default_caller() };
         // Whole seconds, so that the seed moves no rounding.
         let epoch_ms = VIRTUAL_EPOCH_MS + (i64::from(seed % 10_000_000) + number as i64 % 100_000 * 100) * 1000;
-        let encoding = case.encoding.unwrap_or(run.options.encoding);
+        let encoding = run.options.encoding_of(case);
         // Each case in process has a service to itself, so it waits in no line with the others.
         let own_turns = Default::default();
         let turns = self.remote.map_or(&own_turns, |remote| &remote.turns);

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Options;
 use crate::evidence::Grade;
-use crate::history::{Call, Outcome};
+use crate::history::{Call, Outcome, has_failed};
 use crate::oracle::{self, Timing};
 use crate::scenario::{Action, Case};
-use crate::value::items;
 use crate::verdict::{CaseResult, Finding, Stop, Verdict};
 
 const MAX_FINDINGS: usize = 8;
@@ -74,9 +71,7 @@ pub fn verdict(
 
 /// A resent record may be doubled or out of order, which any later step can see.
 fn is_resent(call: &Call) -> bool {
-    let has_failed_entry = |reply: &Value| items(&reply["Records"]).iter().any(|result| !result["ErrorCode"].is_null());
-    call.operation.name.starts_with("PutRecord")
-        && (call.outcome.is_in_doubt() || call.outcome.reply().is_some_and(has_failed_entry))
+    call.entries().any(|(_, result)| call.outcome.is_in_doubt() || has_failed(result))
 }
 
 fn writes_after_resharding(history: &[Call]) -> bool {
@@ -95,7 +90,7 @@ pub fn may_be_bad_luck(case: &Case, result: &CaseResult, history: &[Call], saw_s
     let last_step = history.last().and_then(|call| call.step);
     let mut in_step = history.iter().rev().take_while(|call| call.step == last_step);
     let is_short = |call: &Call| call.outcome.reply().is_some_and(|page| page["MillisBehindLatest"].as_i64() > Some(0));
-    let is_throttled = |call: &Call| call.outcome.error().is_some_and(|error| error.is_throttle());
+    let is_throttled = |call: &Call| call.outcome.is_throttle();
     result.was_resent
         || match step.action {
             Action::Listen { .. } => saw_subscription_end || in_step.any(is_short),

@@ -1,17 +1,11 @@
 //! Runs cases against a target: in parallel, under a name prefix of the run's own, leaving nothing behind.
 
-mod actions;
 mod case;
-mod cleanup;
 mod expect;
-mod given;
 mod judge;
 mod launch;
-mod memory;
 mod options;
-mod queues;
 mod remote;
-mod retry;
 mod room;
 mod script;
 mod session;
@@ -24,8 +18,8 @@ use std::time::Instant;
 
 use parking_lot::{Mutex, RwLock};
 
-pub(crate) use given::SHARED_SHARDS;
 pub use options::{Interrupt, Options, Partition};
+pub(crate) use session::SHARED_SHARDS;
 pub use sweep::Sweep;
 
 use crate::aws::Custody;
@@ -55,7 +49,7 @@ pub struct Run {
     /// How much memory the replies to the cases in flight take.
     held_bytes: AtomicUsize,
     /// The streams that `finish` is to delete.
-    created: Mutex<cleanup::Creations>,
+    created: Mutex<session::cleanup::Creations>,
     left_behind: Mutex<Vec<String>>,
 }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::evidence::Tier;
+use crate::scenario::Case;
 
 /// How to run.
 #[derive(Clone, Debug)]
@@ -60,6 +61,10 @@ impl Options {
     /// The options for the other side of a comparison. The two may be one service, so its streams have other names.
     pub fn for_other_side(&self) -> Self {
         Self { seed: !self.seed, launch: None, ..self.clone() }
+    }
+
+    pub(crate) fn encoding_of(&self, case: &Case) -> Encoding {
+        case.encoding.unwrap_or(self.encoding)
     }
 
     /// What the name of every stream of the run begins with. The seed's last digit tells a case's attempts apart.

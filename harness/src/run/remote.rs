@@ -6,10 +6,8 @@ use std::time::Duration;
 use kinesis_emulator::Encoding;
 use serde_json::{Value, json};
 
-use super::given::SHARED_SHARDS;
-use super::retry::Turns;
-use super::session::{Session, Wire};
-use super::{Options, Run, cleanup};
+use super::session::{SHARED_SHARDS, Session, Turns, Wire, cleanup};
+use super::{Options, Run};
 use crate::history::{Caller, History, Outcome};
 use crate::shapes::operation;
 use crate::target::BoxError;

@@ -1,12 +1,14 @@
 //! Shares a small shard quota among parallel cases. Left alone, each would hold some shards while
 //! it waited for more, and none would finish.
 
-use std::sync::{Condvar, Mutex, OnceLock};
+use std::sync::OnceLock;
+
+use parking_lot::{Condvar, Mutex};
 
 use crate::history::ApiError;
 
 /// The shards of the streams that the run itself keeps.
-const RESERVED: usize = super::given::SHARED_SHARDS + 1;
+const RESERVED: usize = super::SHARED_SHARDS + 1;
 
 #[derive(Default)]
 pub struct Room {
@@ -41,7 +43,8 @@ impl Room {
         let is_assured = self.size().is_some();
         let is_short =
             |taken: usize| self.size().is_some_and(|size| shards <= size && shards > 0 && taken + shards > size);
-        let mut taken = self.freed.wait_while(self.taken.lock().ok()?, |taken| is_short(*taken)).ok()?;
+        let mut taken = self.taken.lock();
+        self.freed.wait_while(&mut taken, |taken| is_short(*taken));
         self.size().is_none_or(|size| shards <= size).then(|| {
             *taken += shards;
             Share { room: self, shards, is_assured }
@@ -51,7 +54,7 @@ impl Room {
 
 impl Drop for Share<'_> {
     fn drop(&mut self) {
-        self.room.taken.lock().into_iter().for_each(|mut taken| *taken -= self.shards);
+        *self.room.taken.lock() -= self.shards;
         self.room.freed.notify_all();
     }
 }

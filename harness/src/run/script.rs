@@ -2,20 +2,18 @@
 
 use std::collections::HashMap;
 
+use kinesis_emulator::Encoding;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::actions::POLL_PATIENCE;
 use super::expect::{Expected, obstacle};
-use super::retry::Policy;
-use super::session::{Session, Subscription};
+use super::session::{POLL_PATIENCE, Policy, Session, Subscription};
 use crate::evidence::Tier;
 use crate::history::{Caller, Outcome};
 use crate::scenario::pattern::matches;
 use crate::scenario::template::{Bindings, Template, as_text};
 use crate::scenario::{Action, Raw, Step, Until, Window};
 use crate::sdk::RawRequest;
-use crate::shapes::operation;
 use crate::transcript::Entry;
 use crate::value::{blob_bytes, items};
 use crate::verdict::{Finding, Stop, Verdict, tier_of};
@@ -157,10 +155,7 @@ impl<'s> Script<'s> {
             }
             Action::Call(request) => {
                 let body = self.fill(&request.body)?;
-                let outcome = match body.get("Entries") {
-                    Some(_) => session.call_with_receipts(request.operation, &body, policy).await,
-                    None => session.call(request.operation, &body, policy).await,
-                };
+                let outcome = session.call(request.operation, &body, policy).await;
                 (titled(""), body, outcome)
             }
             Action::Poll(request) => {
@@ -233,8 +228,7 @@ impl<'s> Script<'s> {
     }
 
     async fn iterator(&self, request: &Value) -> Result<Value, Stop> {
-        let outcome = self.session.call(operation("GetShardIterator"), request, Policy::PATIENT).await;
-        Ok(super::given::succeeded("GetShardIterator", outcome)?["ShardIterator"].clone())
+        Ok(self.session.prepare("GetShardIterator", request).await?["ShardIterator"].clone())
     }
 
     fn goal(&self, until: &Until<Template>) -> Result<Until<String>, Stop> {
@@ -257,6 +251,7 @@ impl<'s> Script<'s> {
         Ok(RawRequest {
             method: raw.method.clone(),
             query: raw.query.as_ref().map(|query| self.fill(query).map(as_text)).transpose()?,
+            encoding: Encoding::Json,
             target: raw.target.clone(),
             headers: headers.collect(),
             body: items(&self.fill(&raw.body)?).iter().filter_map(blob_bytes).flatten().collect(),
@@ -285,7 +280,7 @@ impl<'s> Script<'s> {
                 );
                 match outcome {
                     Outcome::Success(reply) => !matches(&pattern, &reply),
-                    other => other.error().is_some_and(|error| error.kind == "ResourceNotFoundException"),
+                    other => other.is_error("ResourceNotFoundException"),
                 }
             }
         })

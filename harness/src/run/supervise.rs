@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::case::Trial;
-use super::cleanup::Creation;
 use super::launch::Process;
 use super::remote::Remote;
+use super::session::cleanup::Creation;
 use super::{Run, block_on, judge};
 use crate::scenario::Case;
 use crate::target::BoxError;

@@ -6,9 +6,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::json;
 
-use super::cleanup::Creation;
-use super::retry::{Policy, Turns};
-use super::session::Session;
+use super::session::cleanup::Creation;
+use super::session::{Policy, Session, Turns};
 use super::{Interrupt, Options, Run, block_on};
 use crate::aws::journal::Found;
 use crate::aws::{Aws, Custody};

@@ -133,7 +133,7 @@ pub(crate) enum Until<Record> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Raw {
-    pub method: String,
+    pub method: http::Method,
     pub target: Option<String>,
     pub query: Option<Template>,
     /// A map of text and nulls.

@@ -276,8 +276,9 @@ fn raw(node: &Node, values: Reader<'_>) -> Result<Raw> {
     };
     let parts = node.get("body").map_or(&[][..], |body| body.list().unwrap_or(std::slice::from_ref(body)));
     let methods = ["POST", "GET", "PUT", "DELETE", "OPTIONS", "HEAD", "PATCH"];
+    let method = node.get("method").map(|method| method.one_of("method", &methods)).transpose()?;
     Ok(Raw {
-        method: node.get("method").map_or(Ok("POST"), |method| method.one_of("method", &methods))?.into(),
+        method: method.and_then(|method| method.parse().ok()).unwrap_or(http::Method::POST),
         target: node
             .get("target")
             .filter(|it| !it.is_null())

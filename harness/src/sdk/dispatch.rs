@@ -9,6 +9,9 @@ use futures_util::future::BoxFuture;
 
 use super::explain;
 
+/// An error is the SDK's account of why it got no output.
+pub type Verdict = Result<(), String>;
+
 macro_rules! dispatch {
     ($($name:literal => $module:ident::$input:ident [$($needed:ident),*],)*) => {
         /// The SDK's own input type for an operation, read from JSON.
@@ -21,9 +24,8 @@ macro_rules! dispatch {
             }
         }
 
-        /// Sends an operation with a stand-in input, which the interceptor replaces. An error is
-        /// the SDK's account of why it got no output.
-        pub fn send<'a>(client: &'a Client, operation: &str) -> BoxFuture<'a, Result<(), String>> {
+        /// Sends an operation with a stand-in input, which the interceptor replaces.
+        pub fn send<'a>(client: &'a Client, operation: &str) -> BoxFuture<'a, Verdict> {
             match operation {
                 $($name => Box::pin(async { verdict(client.$module()$(.$needed("-"))*.send().await) }),)*
                 _ => Box::pin(async { Err("the SDK has no such operation".into()) }),
@@ -34,6 +36,6 @@ macro_rules! dispatch {
 
 include!("operations.rs");
 
-fn verdict<T, E: std::error::Error + 'static>(result: Result<T, SdkError<E>>) -> Result<(), String> {
+fn verdict<T, E: std::error::Error + 'static>(result: Result<T, SdkError<E>>) -> Verdict {
     result.map(drop).map_err(|error| explain(&error))
 }

@@ -1,9 +1,7 @@
 //! The two places where the harness reaches into the SDK: an interceptor that supplies the
-//! request, and a connector that guards the host and keeps the reply's own bytes.
+//! request, and a connector that keeps the reply's own bytes.
 
 use std::cell::RefCell;
-use std::fmt;
-use std::sync::Arc;
 
 use aws_sdk_kinesis::config::endpoint::{Endpoint, EndpointFuture, Params, ResolveEndpoint};
 use aws_sdk_kinesis::config::interceptors::{
@@ -17,10 +15,11 @@ use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_types::body::SdkBody;
 use bytes::Bytes;
 use futures_util::future::{BoxFuture, TryFutureExt};
-use http::{HeaderName, Request, Response, Uri};
+use http::{Request, Response, Uri};
 use http_body_util::{BodyExt, Collected};
 
-use crate::target::{Body, BoxError, Transport, read_whole};
+use super::link::{Headers, Link, RawRequest, Reply};
+use crate::target::BoxError;
 
 tokio::task_local! {
     /// The call in progress. The SDK's hooks belong to a client, so this is how they learn of it.
@@ -31,29 +30,18 @@ tokio::task_local! {
 pub struct Exchange {
     /// The input for the SDK to serialise.
     pub input: Option<Input>,
-    /// Changes before signing, for a request the SDK cannot express.
-    pub rewrite: Option<Rewrite>,
+    /// What takes the place of its request before signing, for one that it cannot express.
+    pub rewrite: Option<RawRequest>,
     /// Headers to set or remove after signing.
-    pub overrides: Vec<(String, Option<String>)>,
+    pub overrides: Headers,
     /// Turns the reply's body into the JSON that the SDK is to read.
     pub translate: Option<Box<Translate>>,
     /// Whether a successful reply is an event stream, to be handed over unread.
     pub streams: bool,
-    pub reply: Option<Response<Bytes>>,
-    pub events: Option<Body>,
+    pub reply: Option<Reply>,
 }
 
 type Translate = dyn FnOnce(&[u8]) -> Vec<u8>;
-
-pub struct Rewrite {
-    pub method: String,
-    pub query: Option<String>,
-    pub content_type: &'static str,
-    pub target: Option<String>,
-    /// Headers to set or remove.
-    pub headers: Vec<(String, Option<String>)>,
-    pub body: Vec<u8>,
-}
 
 fn with_exchange<T>(act: impl FnOnce(&mut Exchange) -> T) -> T {
     EXCHANGE.with(|exchange| act(&mut exchange.borrow_mut()))
@@ -85,26 +73,19 @@ impl Intercept for SupplyRequest {
         _: &RuntimeComponents,
         _: &mut ConfigBag,
     ) -> Result<(), BoxError> {
-        with_exchange(|exchange| exchange.rewrite.take()).map_or(Ok(()), |rewrite| rewrite.apply(context.request_mut()))
-    }
-}
-
-impl Rewrite {
-    fn apply(self, request: &mut HttpRequest) -> Result<(), BoxError> {
-        request.set_method(&self.method)?;
-        if let Some(query) = self.query {
+        let Some(raw) = with_exchange(|exchange| exchange.rewrite.take()) else { return Ok(()) };
+        let request = context.request_mut();
+        request.set_method(raw.method.as_str())?;
+        if let Some(query) = &raw.query {
             request.set_uri(format!("{}?{query}", request.uri()))?;
         }
-        let headers = request.headers_mut();
-        headers.insert("content-type", self.content_type);
-        headers.insert("content-length", self.body.len().to_string());
-        for (name, value) in [("x-amz-target".into(), self.target)].into_iter().chain(self.headers) {
+        for (name, value) in raw.all_headers() {
             match value {
-                Some(value) => headers.try_insert(name, value)?,
-                None => headers.remove(name),
+                Some(value) => request.headers_mut().try_insert(name.to_owned(), value.into_owned())?,
+                None => request.headers_mut().remove(name),
             };
         }
-        *request.body_mut() = self.body.into();
+        *request.body_mut() = raw.body.into();
         Ok(())
     }
 }
@@ -119,22 +100,9 @@ impl ResolveEndpoint for FixedEndpoint {
     }
 }
 
-#[derive(Clone)]
-pub struct Connector {
-    pub endpoint: Uri,
-    pub transport: Arc<dyn Transport>,
-}
-
-impl fmt::Debug for Connector {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Connector({})", self.endpoint)
-    }
-}
-
-impl HttpConnector for Connector {
+impl HttpConnector for Link {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let connector = self.clone();
-        HttpConnectorFuture::new(async move { connector.exchange(request).await.map_err(ConnectorError::io) })
+        HttpConnectorFuture::new(relay(self.clone(), request).map_err(ConnectorError::io))
     }
 }
 
@@ -142,46 +110,15 @@ fn whole(body: SdkBody) -> BoxFuture<'static, Result<Bytes, BoxError>> {
     Box::pin(body.collect().map_ok(Collected::to_bytes))
 }
 
-impl Connector {
-    /// Sends the call in progress with no help from the SDK, under a signature that only looks like one.
-    pub async fn send_directly(&self, credential: &str) -> Result<(), BoxError> {
-        let mut request = HttpRequest::empty();
-        request.set_uri(self.endpoint.clone())?;
-        let signature = format!("AWS4-HMAC-SHA256 Credential={credential}, SignedHeaders=host, Signature=0");
-        request.headers_mut().try_insert("authorization", signature)?;
-        request.headers_mut().insert("x-amz-date", "20260101T000000Z");
-        with_exchange(|exchange| exchange.rewrite.take()).ok_or("there is no request")?.apply(&mut request)?;
-        self.exchange(request).await.map(drop)
-    }
-
-    async fn exchange(&self, request: HttpRequest) -> Result<HttpResponse, BoxError> {
-        let (head, body) = request.try_into_http1x()?.into_parts();
-        let mut request = Request::from_parts(head, whole(body).await?);
-        let uri = request.uri();
-        if (uri.scheme(), uri.authority()) != (self.endpoint.scheme(), self.endpoint.authority()) {
-            return Err(format!("refused to send a request to {uri}, which is not the target").into());
-        }
-        for (name, value) in with_exchange(|exchange| std::mem::take(&mut exchange.overrides)) {
-            match value {
-                Some(value) => request.headers_mut().insert(HeaderName::try_from(name)?, value.try_into()?),
-                None => request.headers_mut().remove(name),
-            };
-        }
-
-        let (head, body) = self.transport.send(request).await?.into_parts();
-        let (bytes, events) = match head.status.is_success() && with_exchange(|exchange| exchange.streams) {
-            true => (Bytes::new(), Some(body)),
-            false => (read_whole(body).await?, None),
-        };
-        with_exchange(|exchange| {
-            let json = exchange
-                .translate
-                .take()
-                .filter(|_| !bytes.is_empty())
-                .map_or_else(|| bytes.clone(), |translate| translate(&bytes).into());
-            let for_sdk = Response::from_parts(head.clone(), SdkBody::from(json));
-            (exchange.reply, exchange.events) = (Some(Response::from_parts(head, bytes)), events);
-            Ok(for_sdk.try_into()?)
-        })
-    }
+async fn relay(link: Link, request: HttpRequest) -> Result<HttpResponse, BoxError> {
+    let (head, body) = request.try_into_http1x()?.into_parts();
+    let (overrides, streams) = with_exchange(|exchange| (std::mem::take(&mut exchange.overrides), exchange.streams));
+    let reply = link.deliver(Request::from_parts(head, whole(body).await?), &overrides, streams).await?;
+    with_exchange(|exchange| {
+        let translate = exchange.translate.take().filter(|_| !reply.body.is_empty());
+        let json = translate.map_or_else(|| reply.body.clone(), |translate| translate(&reply.body).into());
+        let for_sdk = Response::from_parts(reply.head.clone(), SdkBody::from(json));
+        exchange.reply = Some(reply);
+        Ok(for_sdk.try_into()?)
+    })
 }

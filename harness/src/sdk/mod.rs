@@ -7,29 +7,32 @@ mod codec;
 mod dispatch;
 mod events;
 mod exchange;
+mod link;
 
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::time::Duration;
 
 use aws_config::SdkConfig;
+use aws_sdk_kinesis::Client;
 use aws_sdk_kinesis::config::retry::RetryConfig;
 use aws_sdk_kinesis::config::timeout::TimeoutConfig;
 use aws_sdk_kinesis::config::{BehaviorVersion, Credentials, IdentityCache, Region, StalledStreamProtectionConfig};
 use aws_smithy_runtime_api::client::http::{SharedHttpConnector, http_client_fn};
-use bytes::Bytes;
-use http::{Response, Uri};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, header};
 use kinesis_emulator::Encoding;
-use kinesis_emulator::api::{Operation, TARGET_PREFIX};
+use kinesis_emulator::api::Operation;
 use serde_json::{Map, Value, json};
 
 pub use codec::{decode, decode_literally};
 pub use events::Events;
+pub use link::{Link, RawRequest};
 
 use crate::history::{ApiError, Caller, Outcome};
 use crate::shapes::request_misfits;
-use crate::target::Transport;
-use exchange::{Connector, EXCHANGE, Exchange, FixedEndpoint, Rewrite, SupplyRequest};
+use crate::target::BoxError;
+use dispatch::Verdict;
+use exchange::{EXCHANGE, Exchange, FixedEndpoint, SupplyRequest};
+use link::Reply;
 
 /// Reading a larger body into the SDK's types, only for it to be written again, shows nothing that a small one does not.
 const MAX_TYPED_BYTES: usize = 8 << 10;
@@ -49,37 +52,21 @@ impl From<Outcome> for Answer {
     }
 }
 
-/// A request given as bytes.
-#[derive(Clone)]
-pub struct RawRequest {
-    pub method: String,
-    pub query: Option<String>,
-    pub target: Option<String>,
-    pub headers: Vec<(String, Option<String>)>,
-    pub body: Vec<u8>,
-}
-
 pub struct Sdk {
     route: Route,
     deadline: Duration,
 }
 
 enum Route {
-    Through(aws_sdk_kinesis::Client),
-    /// With the credential scope to claim.
-    Around(Connector, String),
+    Through(Client),
+    /// With headers that only look like a signature.
+    Around(Link, HeaderMap),
 }
 
 impl Sdk {
     /// A client that knows one endpoint and consults no environment. Without a login, its credential is a dummy.
-    pub fn new(
-        endpoint: Uri,
-        transport: Arc<dyn Transport>,
-        caller: &Caller,
-        login: Option<&SdkConfig>,
-        deadline: Duration,
-    ) -> Self {
-        let connector = SharedHttpConnector::new(Connector { endpoint: endpoint.clone(), transport });
+    pub fn new(link: Link, caller: &Caller, login: Option<&SdkConfig>, deadline: Duration) -> Self {
+        let (endpoint, connector) = (link.endpoint.clone(), SharedHttpConnector::new(link));
         let mut config = aws_sdk_kinesis::Config::builder()
             .behavior_version(BehaviorVersion::latest())
             .region(Region::new(caller.region.clone()))
@@ -95,18 +82,64 @@ impl Sdk {
             config.set_credentials_provider(login.credentials_provider());
             login.identity_cache().into_iter().for_each(|cache| _ = config.set_identity_cache(cache));
         }
-        Self { route: Route::Through(aws_sdk_kinesis::Client::from_conf(config.build())), deadline }
+        Self { route: Route::Through(Client::from_conf(config.build())), deadline }
     }
 
     /// The same calls without the SDK, for a target that checks no signature.
-    pub fn bypassed(endpoint: Uri, transport: Arc<dyn Transport>, caller: &Caller, deadline: Duration) -> Self {
-        let credential = format!("{}/20260101/{}/kinesis/aws4_request", caller.access_key, caller.region);
-        Self { route: Route::Around(Connector { endpoint, transport }, credential), deadline }
+    pub fn bypassed(link: Link, Caller { access_key, region, .. }: &Caller, deadline: Duration) -> Self {
+        let credential = format!("{access_key}/20260101/{region}/kinesis/aws4_request");
+        let signature = format!("AWS4-HMAC-SHA256 Credential={credential}, SignedHeaders=host, Signature=0");
+        let mut headers = HeaderMap::new();
+        headers.insert(HeaderName::from_static("x-amz-date"), HeaderValue::from_static("20260101T000000Z"));
+        headers.extend(signature.try_into().map(|signature: HeaderValue| (header::AUTHORIZATION, signature)));
+        Self { route: Route::Around(link, headers), deadline }
     }
 
     pub async fn call(&self, operation: &'static Operation, request: &Value, encoding: Encoding) -> Answer {
-        let streams = operation.name == "SubscribeToShard";
-        let mut exchange = Exchange { streams, ..Exchange::default() };
+        let (exchange, wait) = (self.exchange(operation, request, encoding), long_poll(operation, request));
+        let (reply, sdk_verdict) = match self.send(operation.name, exchange, wait).await {
+            Ok(sent) => sent,
+            Err(no_reply) => return no_reply.into(),
+        };
+        let mut wire_faults = Vec::new();
+        if !reply.head.status.is_success() {
+            let (status, kind) = (Some(reply.head.status.as_u16()), reply.header("x-amzn-errortype"));
+            let outcome = Outcome::Error(api_error(status, kind, &reply.body, encoding, &mut wire_faults));
+            return Answer { outcome, wire_faults, events: None };
+        }
+        let outcome = Outcome::Success(codec::decode(&reply.body, encoding, Some(operation.output), &mut wire_faults));
+        if reply.events.is_some() && reply.header("content-type").is_none_or(|value| !value.starts_with(EVENT_STREAM)) {
+            wire_faults.push(format!("the reply's content type is not {EVENT_STREAM}"));
+        }
+        wire_faults.extend(sdk_verdict.err().map(|reason| format!("the SDK cannot read the reply: {reason}")));
+        Answer { outcome, wire_faults, events: reply.events.map(|body| Events::new(body, encoding)) }
+    }
+
+    /// Any HTTP reply is a success here, with its `status`, `headers`, `text`, `hex` and `body`.
+    pub async fn raw(&self, mut request: RawRequest) -> Outcome {
+        let is_signature = |name: &str| matches!(name, "authorization" | "x-amz-date" | "date");
+        let overrides = request.headers.extract_if(.., |(name, _)| is_signature(name)).collect();
+        let exchange = Exchange { rewrite: Some(request), overrides, ..Exchange::default() };
+        let reply = match self.send("ListStreams", exchange, Duration::ZERO).await {
+            Ok((reply, _)) => reply,
+            Err(no_reply) => return no_reply,
+        };
+        let lossy = |bytes| Value::from(String::from_utf8_lossy(bytes));
+        let headers: Map<_, _> =
+            reply.head.headers.iter().map(|(name, it)| (name.to_string(), lossy(it.as_bytes()))).collect();
+        let (status, bytes) = (reply.head.status.as_u16(), &reply.body);
+        let mut result = json!({"status": status, "headers": headers, "text": lossy(bytes), "hex": hex::encode(bytes)});
+        if let Some(body) =
+            reply.header("content-type").and_then(encoding_of).and_then(|it| decode_literally(bytes, it))
+        {
+            result["body"] = body;
+        }
+        Outcome::Success(result)
+    }
+
+    /// Leaves a request for the SDK to write if it can, and gives it as bytes if not.
+    fn exchange(&self, operation: &'static Operation, request: &Value, encoding: Encoding) -> Exchange {
+        let mut exchange = Exchange { streams: operation.name == "SubscribeToShard", ..Exchange::default() };
         let body = codec::encode(request, encoding, operation.input);
         let uses_sdk = matches!(self.route, Route::Through(_));
         if uses_sdk && encoding == Encoding::Cbor {
@@ -115,78 +148,45 @@ impl Sdk {
         } else if uses_sdk && body.len() <= MAX_TYPED_BYTES && request_misfits(request, operation.input).is_empty() {
             exchange.input = dispatch::typed_input(operation.name, &body);
         }
-        if exchange.input.is_none() {
-            let (content_type, target) = (encoding.content_type(), Some(format!("{TARGET_PREFIX}{}", operation.name)));
-            exchange.rewrite =
-                Some(Rewrite { method: "POST".into(), query: None, content_type, target, headers: Vec::new(), body });
-        }
-        let (reply, events, sdk_verdict) =
-            match self.send(operation.name, exchange, long_poll(operation, request)).await {
-                Ok(sent) => sent,
-                Err(no_reply) => return no_reply.into(),
-            };
-
-        let mut wire_faults = Vec::new();
-        if !reply.status().is_success() {
-            let (status, kind) = (Some(reply.status().as_u16()), header(&reply, "x-amzn-errortype"));
-            let outcome = Outcome::Error(api_error(status, kind, reply.body(), encoding, &mut wire_faults));
-            return Answer { outcome, wire_faults, events: None };
-        }
-        let outcome = Outcome::Success(codec::decode(reply.body(), encoding, Some(operation.output), &mut wire_faults));
-        if streams && header(&reply, "content-type").is_none_or(|value| !value.starts_with(EVENT_STREAM)) {
-            wire_faults.push(format!("the reply's content type is not {EVENT_STREAM}"));
-        }
-        wire_faults.extend(sdk_verdict.err().map(|reason| format!("the SDK cannot read the reply: {reason}")));
-        Answer { outcome, wire_faults, events: events.map(|body| Events::new(body, encoding)) }
-    }
-
-    /// Any HTTP reply is a success here, with its `status`, `headers`, `text`, `hex` and `body`.
-    pub async fn raw(&self, request: RawRequest) -> Outcome {
-        let RawRequest { method, query, target, headers, body } = request;
-        let (content_type, target) =
-            (Encoding::Json.content_type(), target.map(|name| format!("{TARGET_PREFIX}{name}")));
-        let is_signature = |name: &str| matches!(name, "authorization" | "x-amz-date" | "date");
-        let (overrides, headers) = headers.into_iter().partition(|(name, _)| is_signature(name));
-        let rewrite = Some(Rewrite { method, query, content_type, target, headers, body });
-        let reply = match self
-            .send("ListStreams", Exchange { rewrite, overrides, ..Exchange::default() }, Duration::ZERO)
-            .await
-        {
-            Ok((reply, ..)) => reply,
-            Err(no_reply) => return no_reply,
-        };
-        let lossy = |bytes| Value::from(String::from_utf8_lossy(bytes));
-        let headers: Map<_, _> =
-            reply.headers().iter().map(|(name, it)| (name.to_string(), lossy(it.as_bytes()))).collect();
-        let (status, bytes) = (reply.status().as_u16(), reply.body());
-        let mut result = json!({"status": status, "headers": headers, "text": lossy(bytes), "hex": hex::encode(bytes)});
-        if let Some(body) =
-            header(&reply, "content-type").and_then(encoding_of).and_then(|it| decode_literally(bytes, it))
-        {
-            result["body"] = body;
-        }
-        Outcome::Success(result)
-    }
-
-    async fn send(&self, operation: &str, exchange: Exchange, wait: Duration) -> Result<Sent, Outcome> {
-        let sending = EXCHANGE.scope(RefCell::new(exchange), async {
-            let sdk_verdict = match &self.route {
-                Route::Through(client) => dispatch::send(client, operation).await,
-                Route::Around(connector, credential) => {
-                    connector.send_directly(credential).await.map_err(|it| explain(&*it))
-                }
-            };
-            (EXCHANGE.with(RefCell::take), sdk_verdict)
+        exchange.rewrite = exchange.input.is_none().then(|| {
+            let target = Some(operation.name.into());
+            RawRequest { method: Method::POST, query: None, encoding, target, headers: Vec::new(), body }
         });
-        match tokio::time::timeout(self.deadline + wait, sending).await.map_err(|_| Outcome::TimedOut)? {
-            (Exchange { reply: Some(reply), events, .. }, sdk_verdict) => Ok((reply, events, sdk_verdict)),
-            (_, sdk_verdict) => Err(Outcome::Broken(sdk_verdict.err().unwrap_or_default())),
-        }
+        exchange
+    }
+
+    /// The reply, and whether the SDK could read it.
+    async fn send(&self, operation: &str, exchange: Exchange, wait: Duration) -> Result<(Reply, Verdict), Outcome> {
+        let sending = async {
+            match &self.route {
+                Route::Through(client) => through(client, operation, exchange).await,
+                Route::Around(link, signature) => {
+                    around(link, signature, exchange).await.map(|reply| (reply, Ok(()))).map_err(|it| explain(&*it))
+                }
+            }
+        };
+        tokio::time::timeout(self.deadline + wait, sending)
+            .await
+            .map_err(|_| Outcome::TimedOut)?
+            .map_err(Outcome::Broken)
     }
 }
 
-/// A reply, its event stream if it is one, and whether the SDK could read it.
-type Sent = (Response<Bytes>, Option<crate::target::Body>, Result<(), String>);
+async fn through(client: &Client, operation: &str, exchange: Exchange) -> Result<(Reply, Verdict), String> {
+    let sending = async {
+        let verdict = dispatch::send(client, operation).await;
+        match EXCHANGE.with(|exchange| exchange.borrow_mut().reply.take()) {
+            Some(reply) => Ok((reply, verdict)),
+            None => Err(verdict.err().unwrap_or_default()),
+        }
+    };
+    EXCHANGE.scope(RefCell::new(exchange), sending).await
+}
+
+async fn around(link: &Link, signature: &HeaderMap, exchange: Exchange) -> Result<Reply, BoxError> {
+    let request = exchange.rewrite.ok_or("there is no request")?.into_http(&link.endpoint, signature)?;
+    link.deliver(request, &exchange.overrides, exchange.streams).await
+}
 
 /// How long a call may rightly wait for a queue's records, on top of its deadline.
 fn long_poll(operation: &Operation, request: &Value) -> Duration {
@@ -194,15 +194,8 @@ fn long_poll(operation: &Operation, request: &Value) -> Duration {
     Duration::from_secs(seconds.unwrap_or(0))
 }
 
-fn header<'r>(reply: &'r Response<Bytes>, name: &str) -> Option<&'r str> {
-    reply.headers().get(name)?.to_str().ok()
-}
-
 pub fn encoding_of(content_type: &str) -> Option<Encoding> {
-    [("json", Encoding::Json), ("cbor", Encoding::Cbor)]
-        .into_iter()
-        .find(|(word, _)| content_type.contains(word))
-        .map(|it| it.1)
+    Encoding::ALL.into_iter().find(|encoding| content_type.contains(encoding.name()))
 }
 
 /// Reads an error as the SDKs do: the type from a header or the body, without its namespace.
@@ -237,17 +230,18 @@ fn explain(error: &(dyn std::error::Error + 'static)) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
+    use std::sync::{Arc, Mutex};
 
     use aws_smithy_runtime_api::client::http::HttpConnector;
     use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
+    use bytes::Bytes;
     use futures_util::future::BoxFuture;
-    use http::Request;
+    use http::{Request, Response, Uri};
     use kinesis_emulator::api::OPERATIONS;
 
     use super::*;
     use crate::shapes::operation;
-    use crate::target::{Body, BoxError};
+    use crate::target::{Body, Transport};
 
     /// Keeps each request and answers it with an empty 200.
     #[derive(Default)]
@@ -265,7 +259,8 @@ mod tests {
     async fn sent(operation: &'static Operation, request: Value, encoding: Encoding) -> Request<Bytes> {
         let recorder = Arc::new(Recorder::default());
         let caller = Caller { access_key: "key".into(), account: String::new(), region: "us-east-1".into() };
-        let sdk = Sdk::new(Uri::from_static(ENDPOINT), recorder.clone(), &caller, None, Duration::from_secs(60));
+        let link = Link { endpoint: Uri::from_static(ENDPOINT), transport: recorder.clone() };
+        let sdk = Sdk::new(link, &caller, None, Duration::from_secs(60));
         let outcome = sdk.call(operation, &request, encoding).await.outcome;
         recorder.0.lock().unwrap().pop().unwrap_or_else(|| panic!("{} was not sent: {outcome:?}", operation.name))
     }
@@ -291,9 +286,9 @@ mod tests {
     #[tokio::test]
     async fn the_guard_refuses_any_other_host_port_or_scheme() {
         let recorder = Arc::new(Recorder::default());
-        let connector = Connector { endpoint: Uri::from_static(ENDPOINT), transport: recorder.clone() };
+        let link = Link { endpoint: Uri::from_static(ENDPOINT), transport: recorder.clone() };
         for url in ["http://other.invalid:4566/", "http://target.invalid:4567/", "https://target.invalid:4566/"] {
-            let error = connector.call(HttpRequest::get(url).unwrap()).await.unwrap_err();
+            let error = link.call(HttpRequest::get(url).unwrap()).await.unwrap_err();
             assert!(explain(&error).starts_with("refused to send"), "{error:?}");
         }
         assert!(recorder.0.lock().unwrap().is_empty());

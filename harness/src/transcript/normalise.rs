@@ -1,43 +1,18 @@
-//! What a case saw, with whatever may vary between runs replaced and the relations kept.
+//! Replaces what may vary between runs with placeholders.
 //!
 //! A sequence number becomes its rank in its shard, since numbering by first sight would hide
 //! reordering. Absent, null and empty stay distinct.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fmt;
 use std::sync::LazyLock;
 
-use kinesis_emulator::Encoding;
 use regex::{Captures, Regex};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use crate::history::{Call, Outcome};
+use super::TOKEN_MEMBERS;
+use crate::history::Call;
 use crate::oracle::ledger::{Ledger, described_dependent};
-use crate::sdk::{RawRequest, decode_literally};
-use crate::value::{Digits, abridge, blob_bytes, describe_blob, flow, items};
-
-const LINE_WIDTH: usize = 150;
-pub(crate) const TOKEN_MEMBERS: [&str; 3] = ["ShardIterator", "NextShardIterator", "NextToken"];
-
-/// Members that depend on timing, paging or the rest of the account.
-pub(crate) const MAY_VARY: [&str; 12] = [
-    "ChildShards",
-    "ConsumerCount",
-    "ConsumerStatus",
-    "ContinuationSequenceNumber",
-    "Ended",
-    "Events",
-    "HasMoreStreams",
-    "MillisBehindLatest",
-    "NextShardIterator",
-    "NextToken",
-    "Pages",
-    "StreamId",
-];
-
-/// Steps whose whole result does.
-pub(crate) const MAY_VARY_WHOLLY: [&str; 7] =
-    ["raw", "burst", "poll", "receive", "Receive", "GetRecords", "DescribeLimits"];
+use crate::value::{Digits, blob_bytes, describe_blob, items};
 
 /// Shard ids, which must be passed over; Java dates; whole seconds with an exponent; and long runs of digits.
 static VARIABLE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,87 +20,7 @@ static VARIABLE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// One step as it was played.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub(crate) title: String,
-    pub(crate) request: Value,
-    pub(crate) outcome: Option<Outcome>,
-}
-
-impl Entry {
-    pub(crate) fn show_raw(request: &RawRequest) -> Value {
-        let headers: Map<_, _> = request.headers.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let cbor = || decode_literally(&request.body, Encoding::Cbor).map(|body| json!({"cbor": body}));
-        let body = str::from_utf8(&request.body).map(Value::from).ok().or_else(cbor);
-        let mut shown = json!({"method": request.method, "query": request.query, "headers": headers, "body": body});
-        let is_default = |value: &Value| value.is_null() || *value == "POST" || *value == "" || *value == json!({});
-        shown.as_object_mut().into_iter().for_each(|shown| shown.retain(|_, value| !is_default(value)));
-        shown
-    }
-}
-
-/// The steps of a case, normalised. It displays as one readable block.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Transcript(pub(crate) Vec<Line>);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Line {
-    pub title: String,
-    pub request: Value,
-    /// What came back: an arrow for its kind, and its content.
-    pub result: Option<(&'static str, Value)>,
-}
-
-impl Transcript {
-    pub(crate) fn new(entries: Vec<Entry>, history: &[Call], now_ms: i64, name: &str, shared_name: &str) -> Self {
-        let normaliser = Normaliser::new(history, now_ms, [(name, "<name>"), (shared_name, "<shared>")]);
-        let normal = |value: &Value| abridge(&normaliser.value(value, ""), "");
-        let lines = entries.into_iter().map(|Entry { title, request, outcome }| {
-            let result = outcome.map(|outcome| match outcome {
-                // Waiting is not what a case is about, and every description is alike.
-                Outcome::Success(_) if title == "active" => ("->", json!({})),
-                Outcome::Success(reply) if title.starts_with("raw") => ("->", normal(&without_repeats(reply))),
-                Outcome::Success(reply) => ("->", normal(&events_as_counts(reply))),
-                Outcome::Error(error) => ("!!", normal(&error.to_value())),
-                Outcome::TimedOut | Outcome::Broken(_) => ("!!", "no reply".into()),
-            });
-            Line { title, request: normal(&request), result }
-        });
-        Self(lines.collect())
-    }
-}
-
-impl Transcript {
-    /// Each step's title, and its result if that was a success.
-    pub(crate) fn successes(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        self.0
-            .iter()
-            .map(|line| (&*line.title, line.result.as_ref().filter(|(arrow, _)| *arrow == "->").map(|(_, it)| it)))
-    }
-}
-
-/// A raw reply has its body three times over, and headers that say nothing of the call.
-fn without_repeats(mut reply: Value) -> Value {
-    let has_body = reply.get("body").is_some();
-    reply
-        .as_object_mut()
-        .into_iter()
-        .for_each(|reply| reply.retain(|key, _| key != "hex" && !(has_body && key == "text")));
-    let is_routine = |name: &str| matches!(name, "date" | "content-length" | "x-amzn-requestid" | "x-amz-id-2");
-    reply["headers"].as_object_mut().into_iter().for_each(|headers| headers.retain(|name, _| !is_routine(name)));
-    reply
-}
-
-/// A `listen` has its records twice; of its events, only how many records each held is kept.
-fn events_as_counts(mut reply: Value) -> Value {
-    for event in reply.get_mut("Events").and_then(Value::as_array_mut).into_iter().flatten() {
-        *event = items(&event["Records"]).len().into();
-    }
-    reply
-}
-
-struct Normaliser<'a> {
+pub struct Normaliser<'a> {
     names: [(&'a str, &'static str); 2],
     /// Accounts and sequence numbers.
     numbers: HashMap<&'a str, String>,
@@ -141,7 +36,7 @@ struct Normaliser<'a> {
 }
 
 impl<'a> Normaliser<'a> {
-    fn new(history: &'a [Call], now_ms: i64, names: [(&'a str, &'static str); 2]) -> Self {
+    pub fn new(history: &'a [Call], now_ms: i64, names: [(&'a str, &'static str); 2]) -> Self {
         const YEAR: i64 = 366 * 24 * 3600;
         let mut numbers = HashMap::new();
         for call in history {
@@ -189,7 +84,7 @@ impl<'a> Normaliser<'a> {
         }
     }
 
-    fn value(&self, value: &Value, key: &str) -> Value {
+    pub fn value(&self, value: &Value, key: &str) -> Value {
         match value {
             Value::String(_) if key == "Data" => {
                 describe_blob(value).map_or_else(|| self.value(value, ""), |text| self.text(&text).into())
@@ -268,51 +163,4 @@ fn deliveries(history: &[Call]) -> HashMap<&str, String> {
         labels.entry(handle).or_insert_with(|| format!("<receipt {count} of record {rank}>"));
     }
     labels
-}
-
-impl fmt::Display for Transcript {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Line { title, request, result } in &self.0 {
-            let request = if request.is_null() { String::new() } else { format!(" {}", layout(request, 2)) };
-            write!(f, "{}{request}", title.trim_end())?;
-            match result {
-                Some((_, value)) if *value == json!({}) => writeln!(f, " -> ok")?,
-                Some((arrow, value)) => writeln!(f, "\n  {arrow} {}", layout(value, 4))?,
-                None => writeln!(f)?,
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A string needs quotes only where it could be taken for something else.
-fn bare(text: &str) -> Option<&str> {
-    let is_placeholder = text.starts_with('<') && text.ends_with('>');
-    let is_word = text.starts_with(|c: char| c.is_alphabetic() || c == '<')
-        && !text.contains([' ', ',', '"', '{', '}', '[', ']']);
-    ((is_placeholder || is_word) && !text.contains(char::is_control)).then_some(text)
-}
-
-/// A value filled into lines, with each part that is too long for one broken in turn.
-fn layout(value: &Value, indent: usize) -> String {
-    let whole = flow(value, bare);
-    let (parts, [open, close]): (Vec<_>, _) = match value {
-        _ if indent + whole.len() <= LINE_WIDTH => return whole,
-        Value::Array(list) => (list.iter().map(|item| layout(item, indent + 2)).collect(), ['[', ']']),
-        Value::Object(map) => {
-            (map.iter().map(|(key, item)| format!("{key}: {}", layout(item, indent + 2))).collect(), ['{', '}'])
-        }
-        _ => return whole,
-    };
-    let mut text = String::from(open);
-    for (index, part) in parts.iter().enumerate() {
-        let used = text.rsplit('\n').next().unwrap_or_default().len();
-        let fits = indent + used + part.len() <= LINE_WIDTH;
-        text += &match index {
-            0 if value.is_object() => part.clone(),
-            _ if fits && index > 0 && !parts[index - 1].contains('\n') => format!(", {part}"),
-            _ => format!("{}\n{:indent$}  {part}", if index == 0 { "" } else { "," }, ""),
-        };
-    }
-    text + &close.to_string()
 }

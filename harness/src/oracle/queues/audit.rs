@@ -1,17 +1,17 @@
-//! Rules about what a queue delivers: every record, only when it is visible, and only so often.
-//!
-//! AWS may deliver a record again "on rare occasions". So a delivery that should not have been is a
-//! slip, and on a remote target only slips that are not rare are violations.
+//! Follows one queue call by call, knowing which states each delivered record may be in.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::ledger::{Stream, describe_record, entries, may_have_stored};
-use super::reads::{CLOCK_SKEW_MS, Retention};
-use super::rules::{DEAD_LETTERS, LONG_POLL, QUEUE_CONTENT, QUEUE_NO_LOSS, RECEIVE_COUNT, RETENTION, Rule, VISIBILITY};
-use super::{Judgement, Timing};
+use super::{Content, Source, Write, content};
 use crate::history::Call;
+use crate::oracle::ledger::describe_record;
+use crate::oracle::reads::CLOCK_SKEW_MS;
+use crate::oracle::rules::{
+    DEAD_LETTERS, LONG_POLL, QUEUE_CONTENT, QUEUE_NO_LOSS, RECEIVE_COUNT, RETENTION, Rule, VISIBILITY,
+};
+use crate::oracle::{Judgement, Timing};
 use crate::value::{items, timestamp_ms};
 
 /// A new queue on AWS can take over a minute to deliver anything.
@@ -23,74 +23,6 @@ const EARLY_MS: i64 = 500;
 /// A starting position is only approximate.
 const START_LEEWAY_MS: i64 = 10_000;
 const NO_LIMIT: u64 = u64::MAX;
-
-/// A record's data and key, which is all that a queue shows of the write that made it.
-type Content<'h> = (&'h str, Option<&'h str>);
-
-fn content(record: &Value) -> Content<'_> {
-    (record["Data"].as_str().unwrap_or_default(), record["PartitionKey"].as_str())
-}
-
-struct Write<'h> {
-    index: usize,
-    call: &'h Call,
-    entry: &'h Value,
-    is_acknowledged: bool,
-}
-
-/// What a stream's queues have in common.
-struct Source<'h> {
-    writes: HashMap<Content<'h>, Vec<Write<'h>>>,
-    retention: Retention,
-    ids: HashMap<&'h str, Content<'h>>,
-    /// How many ids each content has been seen under.
-    copies: HashMap<Content<'h>, usize>,
-}
-
-pub fn judge<'h>(stream: &Stream<'h>, history: &'h [Call], timing: Timing, judgement: &mut Judgement) {
-    let calls = || stream.calls.iter().map(|&index| (index, &history[index]));
-    let mut source = None;
-    for (created_by, creation) in calls().filter(|(_, call)| call.operation.name == "CreateQueue") {
-        let Some(arn) = creation.outcome.reply().map(|reply| &reply["QueueDescription"]["QueueARN"]) else { continue };
-        let source = source.get_or_insert_with(|| Source::of(stream, history));
-        let own: Vec<_> = calls().filter(|(_, call)| call.request["QueueARN"] == *arn).collect();
-        let mut audit = Audit::new(source, (created_by, creation), timing, judgement);
-        let end = end_of_certainty(&own);
-        own.iter().take_while(|(index, _)| *index < end).for_each(|&(index, call)| audit.follow(index, call));
-        audit.weigh_slips();
-    }
-}
-
-/// Where a queue's state stops following from its history: at its deletion, at a call with no
-/// answer, or where a change ran beside another call. Receives may run beside each other.
-fn end_of_certainty(calls: &[(usize, &Call)]) -> usize {
-    let is_change = |call: &Call| !["Receive", "Describe"].iter().any(|verb| call.operation.name.starts_with(verb));
-    let (mut last, mut last_change) = (None, None);
-    let mut end = usize::MAX;
-    for &(index, call) in calls {
-        let races = if is_change(call) { last } else { last_change }.is_some_and(|other| call.follows <= other);
-        let deletes = call.operation.name == "DeleteQueue" && call.outcome.reply().is_some();
-        if races || deletes || call.outcome.is_in_doubt() || !call.wire_faults.is_empty() {
-            end = end.min(call.follows);
-        }
-        last = Some(index);
-        last_change = last.filter(|_| is_change(call)).or(last_change);
-    }
-    end
-}
-
-impl<'h> Source<'h> {
-    fn of(stream: &Stream<'h>, history: &'h [Call]) -> Self {
-        let mut writes: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, call) in stream.calls.iter().map(|&index| (index, &history[index])) {
-            for (entry, result) in entries(call).into_iter().filter(|(_, result)| may_have_stored(call, result)) {
-                let is_acknowledged = !result["SequenceNumber"].is_null();
-                writes.entry(content(entry)).or_default().push(Write { index, call, entry, is_acknowledged });
-            }
-        }
-        Self { writes, retention: Retention::of(stream, history), ids: HashMap::new(), copies: HashMap::new() }
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Attributes {
@@ -148,8 +80,7 @@ struct Slip {
     detail: String,
 }
 
-/// One queue, followed call by call.
-struct Audit<'a, 'h> {
+pub(super) struct Audit<'a, 'h> {
     source: &'a mut Source<'h>,
     judgement: &'a mut Judgement,
     is_exact: bool,
@@ -166,7 +97,7 @@ struct Audit<'a, 'h> {
 }
 
 impl<'a, 'h> Audit<'a, 'h> {
-    fn new(
+    pub fn new(
         source: &'a mut Source<'h>,
         creation: (usize, &'h Call),
         timing: Timing,
@@ -186,7 +117,7 @@ impl<'a, 'h> Audit<'a, 'h> {
         }
     }
 
-    fn follow(&mut self, index: usize, call: &'h Call) {
+    pub fn follow(&mut self, index: usize, call: &'h Call) {
         let Some(reply) = call.outcome.reply() else { return };
         let newest = self.attributes[self.attributes.len() - 1];
         match call.operation.name {
@@ -407,7 +338,7 @@ impl<'a, 'h> Audit<'a, 'h> {
         }
     }
 
-    fn weigh_slips(self) {
+    pub fn weigh_slips(self) {
         let sound = self.handles.len().saturating_sub(self.slips.len());
         self.judgement.saw_rare_delivery |= !self.slips.is_empty();
         if self.is_exact || self.slips.len() > 2 + sound / 4 {

@@ -1,4 +1,15 @@
-//! One case's conversation with a target. Every attempt goes into the history.
+//! One case's conversation with a target. Every attempt goes into the history, and the modules here join
+//! attempts into the results that steps see.
+
+mod batches;
+pub mod cleanup;
+mod given;
+mod memory;
+mod pages;
+mod queues;
+mod reads;
+mod retry;
+mod status;
 
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::BTreeMap;
@@ -10,16 +21,21 @@ use kinesis_emulator::api::Operation;
 use kinesis_emulator::{Clock, Encoding};
 use serde_json::Value;
 
+pub use given::SHARED_SHARDS;
+pub use retry::{Policy, Turns};
+
 use super::Run;
-use super::cleanup::{Creation, Creations};
-use super::memory::Holding;
-use super::retry::Turns;
 use crate::aws::Gate;
 use crate::history::{Call, Caller, History, Outcome, Role};
-use crate::sdk::{self, Answer, Events, RawRequest, Sdk};
+use crate::sdk::{self, Answer, Events, Link, RawRequest, Sdk};
 use crate::shapes::operation;
 use crate::target::{BoxError, Target, Transport};
 use crate::verdict::Refusal;
+use cleanup::{Creation, Creations};
+use memory::Holding;
+
+pub const POLL_PATIENCE: Duration = Duration::from_secs(60);
+const MAX_PAGES: usize = 2_000;
 
 pub struct Session<'r> {
     pub turns: &'r Turns,
@@ -125,10 +141,8 @@ impl<'r> Session<'r> {
             request.headers.iter().find(|(name, _)| name == "x-amz-target").and_then(|(_, value)| value.as_deref());
         let named =
             header.or(request.target.as_deref()).and_then(|target| Operation::named(target.rsplit('.').next()?));
-        let body = [Encoding::Json, Encoding::Cbor]
-            .into_iter()
-            .find_map(|it| sdk::decode_literally(&request.body, it))
-            .unwrap_or_default();
+        let body =
+            Encoding::ALL.into_iter().find_map(|it| sdk::decode_literally(&request.body, it)).unwrap_or_default();
         let note_answer = named.map(|operation| self.note_creation(operation, &body));
         let outcome = self.client().raw(request.clone()).await;
         let creation = match outcome.reply().and_then(|reply| reply["status"].as_u64()) {
@@ -182,10 +196,10 @@ impl<'r> Session<'r> {
     fn client(&self) -> Rc<Sdk> {
         let login = self.target.login().map(|login| &login.config);
         let new = |caller: &Caller| {
-            let (endpoint, transport) = (self.target.endpoint(), self.transport.clone());
+            let link = Link { endpoint: self.target.endpoint(), transport: self.transport.clone() };
             Rc::new(match self.wire.bypasses_sdk {
-                true => Sdk::bypassed(endpoint, transport, caller, self.wire.deadline),
-                false => Sdk::new(endpoint, transport, caller, login, self.wire.deadline),
+                true => Sdk::bypassed(link, caller, self.wire.deadline),
+                false => Sdk::new(link, caller, login, self.wire.deadline),
             })
         };
         self.clients.borrow_mut().entry(self.caller.borrow().clone()).or_insert_with_key(new).clone()

@@ -1,19 +1,15 @@
-//! The steps that work a queue. Like `read`, `receive` joins its calls into one result, and it
-//! also sorts the records, since a queue promises no order.
+//! Receiving from a queue up to a goal. The records are joined, and also sorted, since a queue promises no order.
 
 use std::time::Duration;
 
-use kinesis_emulator::api::Operation;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use super::actions::{EMPTY_PAGE_PAUSE, MAX_PAGES};
-use super::retry::{Backoff, Policy};
-use super::session::Session;
+use super::reads::EMPTY_PAGE_PAUSE;
+use super::{MAX_PAGES, Policy, Session};
 use crate::history::Outcome;
 use crate::oracle::{COLD_MS, DELIVERY_MS};
 use crate::scenario::{Receive, Until};
-use crate::shapes::operation;
 use crate::value::{blob_bytes, items};
 use crate::verdict::{Finding, Stop, Verdict};
 
@@ -22,7 +18,6 @@ const WAIT: Duration = Duration::from_secs(5);
 /// Long enough for the invariants to say why nothing comes.
 const PATIENCE: Duration = Duration::from_millis(2 * DELIVERY_MS as u64);
 const COLD_PATIENCE: Duration = Duration::from_millis(COLD_MS as u64);
-const ENTRY_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Session<'_> {
     pub async fn receive(
@@ -46,12 +41,9 @@ impl Session<'_> {
             let received = items(&page["QueueRecords"]);
             if step.acknowledges && !received.is_empty() {
                 let entries: Value = received.iter().map(|it| json!({"ReceiptHandle": it["ReceiptHandle"]})).collect();
-                let acknowledge = operation(&step.operation.name.replace("Receive", "Acknowledge"));
+                let acknowledge = &step.operation.name.replace("Receive", "Acknowledge");
                 let request = json!({"QueueARN": from["QueueARN"], "Entries": entries});
-                super::given::succeeded(
-                    acknowledge.name,
-                    self.call_with_receipts(acknowledge, &request, Policy::PATIENT).await,
-                )?;
+                self.prepare(acknowledge, &request).await?;
             }
             let is_progress = received.iter().any(|new| records.iter().all(|old| old["RecordId"] != new["RecordId"]));
             records.extend_from_slice(received);
@@ -85,44 +77,6 @@ impl Session<'_> {
 
     fn returned_at_once(&self) -> bool {
         self.history().last().is_some_and(|call| call.end_ms - call.start_ms < EMPTY_PAGE_PAUSE.as_millis() as i64)
-    }
-
-    /// Makes a call that takes receipt handles, resending the entries that fail for a moment.
-    pub async fn call_with_receipts(
-        &self,
-        operation: &'static Operation,
-        request: &Value,
-        policy: Policy<'_>,
-    ) -> Outcome {
-        let is_passing = |failure: &Value| {
-            matches!(failure["ErrorCode"].as_str(), Some("ThrottlingException" | "InternalFailureException"))
-        };
-        let (mut request, mut backoff) = (request.clone(), Backoff::new(40, 200, ENTRY_PATIENCE));
-        let mut settled = [("Successful", Vec::new()), ("Failed", Vec::new())];
-        loop {
-            let mut reply = match self.call(operation, &request, policy).await {
-                Outcome::Success(reply) => reply,
-                other => return other,
-            };
-            let passing: Vec<_> =
-                items(&reply["Failed"]).iter().filter(|it| is_passing(it)).map(|it| &it["ReceiptHandle"]).collect();
-            let rest: Value = items(&request["Entries"])
-                .iter()
-                .filter(|it| passing.contains(&&it["ReceiptHandle"]))
-                .cloned()
-                .collect();
-            if !(policy.retry && rest != json!([]) && backoff.pause().await) {
-                for (member, earlier) in settled.into_iter().filter(|(_, earlier)| !earlier.is_empty()) {
-                    let list = reply.get_mut(member).and_then(Value::as_array_mut);
-                    list.into_iter().for_each(|list| drop(list.splice(..0, earlier.clone())));
-                }
-                return Outcome::Success(reply);
-            }
-            request["Entries"] = rest;
-            for (member, earlier) in &mut settled {
-                earlier.extend(items(&reply[*member]).iter().filter(|it| !is_passing(it)).cloned());
-            }
-        }
     }
 }
 

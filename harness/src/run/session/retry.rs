@@ -2,22 +2,22 @@
 //! last attempt is a step's result.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use kinesis_emulator::api::Operation;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
-use super::room::Room;
-use super::session::{Session, Subscription};
-use crate::history::{ApiError, Caller, ENTRY_ERRORS, Outcome};
+use super::{Session, Subscription};
+use crate::history::{ApiError, Caller, Outcome};
+use crate::run::room::Room;
 use crate::scenario::Expectation;
 use crate::sdk::RawRequest;
-use crate::value::items;
 
 /// How long a throttle may last.
-const THROTTLE_PATIENCE: Duration = Duration::from_secs(60);
+pub const THROTTLE_PATIENCE: Duration = Duration::from_secs(60);
 /// How often a 5xx or a broken connection is put down to chance.
 const FAULT_RETRIES: u32 = 3;
 
@@ -79,8 +79,7 @@ type Line = Arc<tokio::sync::Mutex<()>>;
 
 impl Turns {
     fn line(&self, caller: &Caller, operation: &'static Operation) -> Line {
-        let mut lines = self.lines.lock().expect("nothing panics while holding the lines");
-        lines.entry((caller.access_key.clone(), operation.name)).or_default().clone()
+        self.lines.lock().entry((caller.access_key.clone(), operation.name)).or_default().clone()
     }
 }
 
@@ -116,16 +115,18 @@ impl Backoff {
 }
 
 impl Session<'_> {
-    /// Makes a call, trying again as the policy allows.
+    /// Makes a call, trying it or its failed entries again as the policy allows.
     pub async fn call(&self, operation: &'static Operation, request: &Value, policy: Policy<'_>) -> Outcome {
-        match self.call_or_subscribe(operation, request, policy).await.0 {
-            Outcome::Success(reply) if policy.retry && operation.name == "PutRecords" => {
-                self.resend_failed(operation, request, reply, policy).await
+        match operation.name {
+            "PutRecords" if policy.retry => Box::pin(self.put_all(operation, request, policy)).await,
+            _ if policy.retry && operation.input.member("Entries").is_some() => {
+                Box::pin(self.dispose_of_all(operation, request, policy)).await
             }
-            outcome => outcome,
+            _ => self.call_or_subscribe(operation, request, policy).await.0,
         }
     }
 
+    /// The same for the call as a whole, with the event stream that it may open.
     pub async fn call_or_subscribe(
         &self,
         operation: &'static Operation,
@@ -160,40 +161,6 @@ impl Session<'_> {
             if !again || !backoff.get_or_insert_with(|| Backoff::new(40, 200, THROTTLE_PATIENCE)).pause().await {
                 return (outcome, subscription);
             }
-        }
-    }
-
-    /// Resends only the entries that failed, and gives the reply that one lucky call would have had.
-    async fn resend_failed(
-        &self,
-        operation: &'static Operation,
-        request: &Value,
-        mut reply: Value,
-        policy: Policy<'_>,
-    ) -> Outcome {
-        let mut backoff = Backoff::new(100, 1000, THROTTLE_PATIENCE);
-        let entries = items(&request["Records"]);
-        loop {
-            let results = items(&reply["Records"]);
-            let failed: Vec<_> = (0..results.len()).filter(|&at| !results[at]["ErrorCode"].is_null()).collect();
-            let will_stay = |&at: &usize| !ENTRY_ERRORS.iter().any(|code| results[at]["ErrorCode"] == *code);
-            if failed.is_empty() || results.len() != entries.len() || failed.iter().any(will_stay) {
-                return Outcome::Success(reply);
-            }
-            if !backoff.pause().await {
-                let text = |member| results[failed[0]][member].as_str().map(String::from);
-                return Outcome::Error(ApiError {
-                    status: None,
-                    kind: text("ErrorCode").unwrap_or_default(),
-                    message: text("ErrorMessage"),
-                });
-            }
-            let mut rest = request.clone();
-            rest["Records"] = failed.iter().map(|&at| entries[at].clone()).collect();
-            let outcome = self.call_or_subscribe(operation, &rest, policy).await.0;
-            let Some(again) = outcome.reply() else { return outcome };
-            failed.iter().zip(items(&again["Records"])).for_each(|(&at, result)| reply["Records"][at] = result.clone());
-            reply["FailedRecordCount"] = again["FailedRecordCount"].clone();
         }
     }
 

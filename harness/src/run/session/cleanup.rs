@@ -7,8 +7,7 @@ use std::time::Duration;
 use kinesis_emulator::api::Operation;
 use serde_json::{Value, json};
 
-use super::retry::Policy;
-use super::session::Session;
+use super::{Policy, Session};
 use crate::history::{Caller, Outcome};
 use crate::scenario::Paging;
 use crate::shapes::{operation, request_misfits};
@@ -76,8 +75,7 @@ impl Session<'_> {
     async fn delete_one(&self, name: &str, creation: Creation) -> bool {
         let (delete, request) =
             (operation("DeleteStream"), json!({"StreamName": name, "EnforceConsumerDeletion": true}));
-        let is = |outcome: &Outcome, kind: &str| outcome.error().is_some_and(|error| error.kind == kind);
-        let is_absent = |outcome: &Outcome| is(outcome, "ResourceNotFoundException");
+        let is_absent = |outcome: &Outcome| outcome.is_error("ResourceNotFoundException");
         if creation == Creation::Unanswered {
             let (describe, request) = (operation("DescribeStreamSummary"), json!({"StreamName": name}));
             if is_absent(&self.poll(describe, &request, LATE_PATIENCE, Policy::PATIENT, |it| !is_absent(it)).await) {
@@ -88,11 +86,11 @@ impl Session<'_> {
         let is_new = creation == Creation::Made && self.gate.as_ref().is_some_and(|gate| gate.is_paying_for(name));
         let mut outcome =
             self.poll(delete, &request, LATE_PATIENCE, Policy::PATIENT, |it| !is_new || !is_absent(it)).await;
-        if outcome.error().is_some() && !outcome.is_in_doubt() && !is_absent(&outcome) {
+        if outcome.is_refusal() && !is_absent(&outcome) {
             // The error that a channel gives is not documented.
             let had_dependents = self.delete_dependents(name).await;
             let is_busy = |it: &Outcome| {
-                is(it, "ResourceInUseException") || (had_dependents && it.error().is_some() && !is_absent(it))
+                it.is_error("ResourceInUseException") || (had_dependents && it.error().is_some() && !is_absent(it))
             };
             outcome = self.poll(delete, &request, BUSY_PATIENCE, Policy::PATIENT, |it| !is_busy(it)).await;
         }

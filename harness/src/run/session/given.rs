@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::expect::{Expected, lacks};
-use super::retry::Policy;
-use super::session::Session;
+use super::{Policy, Session};
 use crate::history::Outcome;
 use crate::oracle::STRATEGY;
+use crate::run::expect::{Expected, lacks};
 use crate::scenario::Paging;
 use crate::shapes::operation;
 use crate::value::items;
@@ -18,7 +17,7 @@ impl Session<'_> {
     /// Creates a stream and waits for it. The result is what `$stream` stands for.
     pub async fn given_stream(&self, request: &Value) -> Result<Value, Stop> {
         let name = request["StreamName"].as_str().unwrap_or_default();
-        succeeded("CreateStream", self.call(operation("CreateStream"), request, Policy::PATIENT).await)?;
+        self.prepare("CreateStream", request).await?;
         let summary = succeeded("DescribeStreamSummary", self.active(name).await?)?;
         if request.get(STRATEGY).is_some()
             && summary["StreamDescriptionSummary"][STRATEGY].is_null()
@@ -37,8 +36,8 @@ impl Session<'_> {
         let mut arns = serde_json::Map::new();
         for name in names {
             let request = json!({"StreamARN": stream_arn, "ConsumerName": name});
-            let outcome = self.call(operation("RegisterStreamConsumer"), &request, Policy::PATIENT).await;
-            arns.insert(name.clone(), succeeded("RegisterStreamConsumer", outcome)?["Consumer"]["ConsumerARN"].clone());
+            let registered = self.prepare("RegisterStreamConsumer", &request).await?;
+            arns.insert(name.clone(), registered["Consumer"]["ConsumerARN"].clone());
         }
         for arn in arns.values() {
             succeeded("DescribeStreamConsumer", self.active(arn.as_str().unwrap_or_default()).await?)?;
@@ -53,16 +52,20 @@ impl Session<'_> {
         if attributes.as_object().is_some_and(|attributes| !attributes.is_empty()) {
             request["QueueAttributes"] = attributes;
         }
-        let created = succeeded("CreateQueue", self.call(operation("CreateQueue"), &request, Policy::PATIENT).await)?;
+        let created = self.prepare("CreateQueue", &request).await?;
         let arn = &created["QueueDescription"]["QueueARN"];
         succeeded("DescribeQueue", self.active(arn.as_str().unwrap_or_default()).await?)?;
         Ok(arn.clone())
     }
+
+    /// The reply of a call that only prepares for the step under test.
+    pub async fn prepare(&self, name: &str, request: &Value) -> Result<Value, Stop> {
+        succeeded(name, self.call(operation(name), request, Policy::PATIENT).await)
+    }
 }
 
-/// The reply of a call that only prepares for the step under test.
-pub fn succeeded(name: &str, outcome: Outcome) -> Result<Value, Stop> {
+fn succeeded(name: &str, outcome: Outcome) -> Result<Value, Stop> {
     let limit_persisted = outcome.error().is_some_and(|error| Policy::PATIENT.is_passing_limit(operation(name), error));
     Expected::any_success().check(name, &outcome, limit_persisted)?;
-    Ok(outcome.reply().cloned().unwrap_or_default())
+    Ok(if let Outcome::Success(reply) = outcome { reply } else { Value::Null })
 }
