@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::differ::differences;
 use super::program::Program;
@@ -95,7 +96,7 @@ impl<'a> Campaign<'a> {
 
     /// What it has reached so far.
     pub fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().expect("nothing panics while holding the progress")
+        self.progress.lock()
     }
 
     /// Runs the next program, and gives what it showed that no earlier one had; none once the
@@ -148,7 +149,7 @@ impl<'a> Campaign<'a> {
                 .then(|| same(&self.compile(candidate), &best.finding.signature).map(|same| best = same).is_some())
         });
         // The steps after the one that shows it can go, unless a rule needs what they learn.
-        let steps = best.script.to_case("program.yaml", "program", "").steps;
+        let steps = best.script.to_bare_case().steps;
         let needed =
             steps.iter().filter(|step| best.finding.place.is_some_and(|place| step.place.line <= place.line)).count();
         let mut shorter = best.script.clone();
@@ -160,7 +161,7 @@ impl<'a> Campaign<'a> {
     /// Runs one program on the target, and on the other if there is one.
     fn examine(&self, script: &Script) -> (CaseResult, Vec<Discovery>) {
         let Subject { run, against } = self.subject;
-        let (case, number) = (script.to_case("program.yaml", "program", ""), self.runs.fetch_add(1, Ordering::Relaxed));
+        let (case, number) = (script.to_bare_case(), self.runs.fetch_add(1, Ordering::Relaxed));
         let play = |run: &Run| run.case(number, &case);
         let result = play(run);
         let mut found = Vec::new();
@@ -186,7 +187,7 @@ impl<'a> Campaign<'a> {
                 script.steps.truncate(difference.step + 1);
                 script.steps[difference.step]["expect"] = difference.pattern;
                 // A member that the API does not have cannot be expected, and no SDK sees it.
-                if script.try_case("", "program", "").is_err() {
+                if script.try_bare_case().is_err() {
                     continue;
                 }
                 let place = Some(case.steps[difference.step].place);

@@ -1,10 +1,14 @@
 //! What the libFuzzer targets do with their bytes. Each panics on a finding, and `cargo test`
 //! replays the seed corpus through them.
 
+use std::sync::LazyLock;
+use std::time::Instant;
+
 use bytes::Bytes;
 use http::{Request, StatusCode};
 use kinesis_emulator::api::{OPERATIONS, TARGET_PREFIX};
 use kinesis_emulator::{Config, Encoding, Reply, Service};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::Program;
@@ -42,7 +46,7 @@ pub fn encodings(bytes: &[u8]) {
 }
 
 fn pass(program: &Program, transcript_in: Option<Encoding>) -> CaseResult {
-    let case = program.compile(true).to_case("program.yaml", "program", "");
+    let script = program.compile(true);
     let encoding = transcript_in.unwrap_or(Encoding::Json);
     let options = Options {
         tier: Tier::Strict,
@@ -54,9 +58,23 @@ fn pass(program: &Program, transcript_in: Option<Encoding>) -> CaseResult {
     };
     let run =
         Run::prepare(Target::reference(), options, &[], Interrupt::default()).expect("the reference is always there");
-    let result = run.case(0, &case);
-    assert!(result.verdict == Verdict::Pass, "{:#?}\n{}", result.findings, case.source.text);
+    let result = run.case(0, &script.to_bare_case());
+    assert!(result.verdict == Verdict::Pass, "{:#?}\n{}", result.findings, script.to_yaml("program", ""));
+    if cfg!(fuzzing) {
+        count(result.calls.values().sum());
+    }
     result
+}
+
+/// libFuzzer counts inputs, which say little of how much work they did.
+fn count(more_calls: usize) {
+    static TALLY: LazyLock<Mutex<(Instant, usize, usize)>> = LazyLock::new(|| (Instant::now(), 0, 0).into());
+    let (started, programs, calls) = &mut *TALLY.lock();
+    (*programs, *calls) = (*programs + 1, *calls + more_calls);
+    if programs.is_multiple_of(5000) {
+        let rate = *calls as f64 / started.elapsed().as_secs_f64();
+        eprintln!("{programs} programs made {calls} calls, {rate:.0} a second");
+    }
 }
 
 /// Any body for any operation gets a well-formed answer. The first byte picks the operation and encoding.

@@ -1,6 +1,6 @@
 //! Generated programs. One symbolic language serves proptest, libFuzzer and the `fuzz` command.
 //!
-//! A [`Program`] compiles to scenario text and runs as any other case does, so what the fuzzer
+//! A [`Program`] compiles to a scenario and runs as any other case does, so what the fuzzer
 //! finds and what `check FILE` replays are the same thing.
 
 mod campaign;

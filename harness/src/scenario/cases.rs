@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use kinesis_emulator::Encoding;
 use md5::{Digest, Md5};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::forms::{STREAM, TEXT};
-use super::source::{Mistake, Source, unknown};
+use super::source::{Mistake, Place, Source, unknown};
 use super::steps::{Steps, identifier, stream_name};
 use super::template::Template;
 use super::values::Use;
@@ -30,6 +30,21 @@ pub const CASE_KEYS: [&str; 9] =
 pub fn parse(source: Source) -> std::result::Result<Vec<Case>, Mistake> {
     let source = Arc::new(source);
     file(&source).map_err(|flaw| Mistake { source, flaw })
+}
+
+/// What [`parse`] would give if a line for each of `steps` followed a file's text, which ends in its one case's
+/// `steps:`. Generated steps need not be written only to be read.
+pub(crate) fn parse_with_steps(source: Source, steps: &[Value]) -> std::result::Result<Case, Mistake> {
+    let (first_line, source) = (source.text.lines().count() + 1, &Arc::new(source));
+    let step = |(step, line)| Node::of(step, &mut Place { line, ..Place::default() });
+    let read = |root: Node| {
+        let head = &root.require("cases")?.list()?[0];
+        let (id, mut pairs) = (format!("{}/{}", source.id, head.require("name")?.text()?), head.pairs()?.to_vec());
+        let steps = Content::List(steps.iter().zip(first_line..).map(step).collect());
+        pairs.last_mut().expect("the case has a name").1.content = steps;
+        case(&Node { place: head.place, content: Content::Map(pairs) }, id, source)
+    };
+    yaml::parse(&source.text).and_then(read).map_err(|flaw| Mistake { source: source.clone(), flaw })
 }
 
 fn file(source: &Arc<Source>) -> Result<Vec<Case>> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
+use serde_json::Value;
 
 use super::source::{Flaw, Place, unknown};
 use crate::evidence::name_of;
@@ -124,6 +125,23 @@ fn pairs(children: Vec<Node>) -> Result<Vec<(Node, Node)>> {
 }
 
 impl Node {
+    /// What reading a value written on one line would give. Each part gets the next column.
+    pub fn of(value: &Value, next: &mut Place) -> Self {
+        let (place, scalar) = (*next, |text: &str, quoted| Content::Scalar { text: text.into(), quoted });
+        next.column += 1;
+        let content = match value {
+            Value::Array(items) => Content::List(items.iter().map(|item| Self::of(item, next)).collect()),
+            Value::Object(map) => {
+                let pair =
+                    |(key, item): (&String, _)| (Self { place, content: scalar(key, true) }, Self::of(item, next));
+                Content::Map(map.iter().map(pair).collect())
+            }
+            Value::String(text) => scalar(text, true),
+            other => scalar(&other.to_string(), false),
+        };
+        Self { place, content }
+    }
+
     fn parts(&self) -> Vec<&Node> {
         match &self.content {
             Content::Scalar { .. } => Vec::new(),
@@ -175,7 +193,8 @@ impl Node {
 
     /// The value under a key, if this is a mapping that has it.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.pairs().ok()?.iter().find(|(name, _)| name.text().is_ok_and(|name| name == key)).map(|(_, value)| value)
+        let Content::Map(pairs) = &self.content else { return None };
+        pairs.iter().find(|(name, _)| name.text().is_ok_and(|name| name == key)).map(|(_, value)| value)
     }
 
     pub fn require(&self, key: &str) -> Result<&Node> {
