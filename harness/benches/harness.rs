@@ -1,5 +1,6 @@
 //! The harness's speed on one core. Arguments choose parts by name. See `docs/performance.md`.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use aws_sdk_kinesis::config::retry::RetryConfig;
@@ -88,74 +89,108 @@ fn program_calls(bypasses_sdk: bool) -> f64 {
 
 fn oracle() {
     for (shards, batch, page) in [(1, 500, 10_000), (100, 500, 1_000), (1, 1, 10), (100, 1, 10)] {
-        let micros = [10_000, 100_000, 1_000_000].map(|records| {
-            let history = written_and_read(records, shards, batch, page);
-            let started = Instant::now();
-            assert!(judge(&history, Timing::Exact).violations.is_empty());
-            format!("{:.1}", started.elapsed().as_secs_f64() * 1e6 / records as f64)
-        });
-        let micros = micros.join(", ");
-        println!(
-            "judging 10^4, 10^5, 10^6 records ({shards} shards, puts of {batch}, pages of {page}): {micros} µs a record"
-        );
+        let shape = format!("{shards} shards, puts of {batch}, pages of {page}");
+        time_judging(&shape, |story, records| written_and_read(story, records, shards, batch, page));
     }
+    time_judging("a queue", queued);
 }
 
-/// A history that writes so many records, well within the quotas, polls the tip meanwhile, and reads them back.
-fn written_and_read(records: usize, shards: usize, batch: usize, page: usize) -> History {
-    let (mut now_ms, mut history) = (1_800_000_000_000, History::new());
-    let service = Service::new(Config::default(), now_ms);
-    let caller = Caller { access_key: "k".into(), account: "000000000000".into(), region: "us-east-1".into() };
-    let mut call = |name: &str, request: Value, after_ms: usize| {
-        now_ms += after_ms as i64;
+fn time_judging(shape: &str, tell: impl Fn(&mut Story, usize)) {
+    let micros = [10_000, 100_000, 1_000_000].map(|records| {
+        let now_ms = 1_800_000_000_000;
+        let mut story = Story { service: Service::new(Config::default(), now_ms), now_ms, history: History::new() };
+        tell(&mut story, records);
+        let started = Instant::now();
+        assert!(judge(&story.history, Timing::Exact).violations.is_empty());
+        format!("{:.1}", started.elapsed().as_secs_f64() * 1e6 / records as f64)
+    });
+    println!("judging 10^4, 10^5, 10^6 records ({shape}): {} µs a record", micros.join(", "));
+}
+
+/// Calls made straight to the emulator's core, all of which succeed.
+struct Story {
+    service: Service,
+    now_ms: i64,
+    history: History,
+}
+
+impl Story {
+    fn call(&mut self, name: &str, request: Value, after_ms: usize) -> Value {
+        self.now_ms += after_ms as i64;
+        let start_ms = self.now_ms;
         let head = http::Request::post("/")
             .header("content-type", "application/x-amz-json-1.1")
             .header("x-amz-target", format!("{TARGET_PREFIX}{name}"))
             .header("authorization", "AWS4-HMAC-SHA256 Credential=k/d/us-east-1, SignedHeaders=h, Signature=s")
             .header("x-amz-date", "d");
-        let response = service.handle(&head.body(Bytes::from(request.to_string())).unwrap(), now_ms);
-        let (true, Reply::Whole(body)) = (response.status().is_success(), response.body()) else {
-            panic!("{name} failed")
+        let response = self.service.handle(&head.body(Bytes::from(request.to_string())).unwrap(), start_ms);
+        assert!(response.status().is_success(), "{name} failed");
+        let reply: Value = match response.into_body() {
+            Reply::Whole(body) => serde_json::from_slice(&body).unwrap_or(json!({})),
+            _ => {
+                self.now_ms += 1000;
+                json!({"QueueRecords": []})
+            }
         };
-        let reply: Value = serde_json::from_slice(body).unwrap_or(json!({}));
-        history.push(Call {
+        self.history.push(Call {
             operation: Operation::named(name).unwrap(),
             role: Role::Api,
-            caller: caller.clone(),
+            caller: Caller { access_key: "k".into(), account: "000000000000".into(), region: "us-east-1".into() },
             request,
             outcome: Outcome::Success(reply.clone()),
             wire_faults: Vec::new(),
-            follows: history.len(),
-            start_ms: now_ms,
-            end_ms: now_ms,
+            follows: self.history.len(),
+            start_ms,
+            end_ms: self.now_ms,
             step: None,
         });
         reply
-    };
-    call("CreateStream", json!({"StreamName": "s", "ShardCount": shards}), 0);
-    let listed = call("ListShards", json!({"StreamName": "s"}), 1000);
-    let record = |number: usize| json!({"PartitionKey": number.to_string(), "Data": format!("{number:08}")});
+    }
+
+    fn put(&mut self, numbers: Range<usize>) {
+        let record = |number: usize| json!({"PartitionKey": number.to_string(), "Data": format!("{number:08}")});
+        let request = json!({"StreamName": "s", "Records": numbers.clone().map(record).collect::<Value>()});
+        self.call("PutRecords", request, 2 * numbers.len());
+    }
+}
+
+/// Puts records a hundred at a time, and each time receives and acknowledges until the queue is empty.
+fn queued(story: &mut Story, records: usize) {
+    story.call("CreateStream", json!({"StreamName": "s"}), 0);
+    let sources = json!([{"StreamARN": "arn:aws:kinesis:us-east-1:000000000000:stream/s"}]);
+    let made = story.call("CreateQueue", json!({"QueueName": "q", "StreamConfigurationList": sources}), 1000);
+    let arn = &made["QueueDescription"]["QueueARN"];
+    for first in (0..records).step_by(100) {
+        story.put(first..first + 100);
+        while let page = story.call("ReceiveQueueRecords", json!({"QueueARN": arn, "WaitTimeSeconds": 1}), 0)
+            && let Some(received @ [_, ..]) = page["QueueRecords"].as_array().map(Vec::as_slice)
+        {
+            let entries: Value = received.iter().map(|it| json!({"ReceiptHandle": it["ReceiptHandle"]})).collect();
+            story.call("AcknowledgeQueueRecords", json!({"QueueARN": arn, "Entries": entries}), 0);
+        }
+    }
+}
+
+/// Writes so many records, well within the quotas, polls the tip meanwhile, and reads them back.
+fn written_and_read(story: &mut Story, records: usize, shards: usize, batch: usize, page: usize) {
+    story.call("CreateStream", json!({"StreamName": "s", "ShardCount": shards}), 0);
+    let listed = story.call("ListShards", json!({"StreamName": "s"}), 1000);
     for first in (0..records).step_by(batch) {
         if first % 1000 == 0 {
             let tip =
                 json!({"StreamName": "s", "ShardId": listed["Shards"][0]["ShardId"], "ShardIteratorType": "LATEST"});
-            let iterator = call("GetShardIterator", tip, 0);
-            call("GetRecords", iterator, 0);
+            let iterator = story.call("GetShardIterator", tip, 0);
+            story.call("GetRecords", iterator, 0);
         }
-        call(
-            "PutRecords",
-            json!({"StreamName": "s", "Records": (first..first + batch).map(record).collect::<Value>()}),
-            2 * batch,
-        );
+        story.put(first..first + batch);
     }
     for shard in listed["Shards"].as_array().unwrap() {
         let start = json!({"StreamName": "s", "ShardId": shard["ShardId"], "ShardIteratorType": "TRIM_HORIZON"});
-        let mut iterator = call("GetShardIterator", start, 0)["ShardIterator"].take();
-        while let mut read = call("GetRecords", json!({"ShardIterator": iterator, "Limit": page}), 250)
+        let mut iterator = story.call("GetShardIterator", start, 0)["ShardIterator"].take();
+        while let mut read = story.call("GetRecords", json!({"ShardIterator": iterator, "Limit": page}), 250)
             && read["Records"] != json!([])
         {
             iterator = read["NextShardIterator"].take();
         }
     }
-    history
 }

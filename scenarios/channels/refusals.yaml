@@ -110,7 +110,7 @@ cases:
   - name: key-too-long
     about: A key template may come to 986 characters once its variables are filled in. This one is shorter only as written.
     tier: complete
-    evidence: {grade: documented, source: "Developer guide: S3 output key template"}
+    evidence: {grade: assumed, source: "Developer guide: S3 output key template, which gives the limit but not when it is checked"}
     given: *on-demand
     steps:
       - call: CreateChannel

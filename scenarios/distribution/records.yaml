@@ -11,15 +11,11 @@ cases:
       one-key: {record: {Data: {$text: "r${i}"}, PartitionKey: k}}
       one-hash-key: {record: {Data: {$text: "r${i}"}, PartitionKey: k, ExplicitHashKey: 0}}
     steps:
-      - call: PutRecords
-        with: {StreamName: $name, Records: {$list: $row.record, times: 100}}
-        expect: &everywhere
-          Records:
-            $all:
-              - $contains: {ShardId: $stream.shards.0}
-              - $contains: {ShardId: $stream.shards.1}
-              - $contains: {ShardId: $stream.shards.2}
-              - $contains: {ShardId: $stream.shards.3}
+      # How they are spread within one request is not documented.
+      - {poll: PutRecords, with: &batch {StreamName: $name, Records: {$list: $row.record, times: 4}}, expect: {Records: {$contains: {ShardId: $stream.shards.0}}}}
+      - {poll: PutRecords, with: *batch, expect: {Records: {$contains: {ShardId: $stream.shards.1}}}}
+      - {poll: PutRecords, with: *batch, expect: {Records: {$contains: {ShardId: $stream.shards.2}}}}
+      - {poll: PutRecords, with: *batch, expect: {Records: {$contains: {ShardId: $stream.shards.3}}}}
 
   - name: key-reads-back-as-written
     about: Under AUTO a record needs no key. A reader gets the key if one was given, and no such member if not.
@@ -64,9 +60,9 @@ cases:
     steps:
       - {call: PutRecord, with: {StreamName: $name, PartitionKey: k, Data: {$text: first}}, as: put}
       - {call: UpdateStreamRecordDistributionStrategy, with: {StreamARN: $stream.arn, RecordDistributionStrategy: AUTO}}
-      - call: PutRecords
-        with: {StreamName: $name, Records: {$list: {PartitionKey: k, Data: {$text: "r${i}"}}, times: 100}}
-        expect: *everywhere
+      - poll: PutRecords
+        with: {StreamName: $name, Records: {$list: {PartitionKey: k, Data: {$text: "r${i}"}}, times: 4}}
+        expect: {Records: {$contains: {ShardId: {$not: $put.ShardId}}}}
       - {call: UpdateStreamRecordDistributionStrategy, with: {StreamARN: $stream.arn, RecordDistributionStrategy: USER_PARTITION_KEY}}
       - {call: PutRecord, with: {StreamName: $name, Data: {$text: keyless}}, error: [InvalidArgumentException, ValidationException]}
       - call: PutRecords

@@ -119,7 +119,7 @@ cases:
   - name: entries-fail-one-by-one
     about: A made-up handle fails its own entry and no other.
     tier: complete
-    evidence: {grade: documented, source: "API reference: RestoreDeadLetterQueueRecords, AcknowledgeDeadLetterQueueRecords"}
+    evidence: {grade: assumed, source: "API reference: RestoreDeadLetterQueueRecords, which reports each entry but names no cause of failure"}
     given: *once
     variants:
       restore: {call: RestoreDeadLetterQueueRecords}

@@ -127,7 +127,7 @@ cases:
   - name: entries-fail-one-by-one
     about: A made-up handle fails its own entry, and the other entry takes effect.
     tier: complete
-    evidence: {grade: documented, source: "API reference: AcknowledgeQueueRecords, UpdateQueueRecordsVisibility"}
+    evidence: {grade: assumed, source: "API reference: AcknowledgeQueueRecords, which reports each entry but names no cause of failure"}
     given: *short
     variants:
       acknowledge:

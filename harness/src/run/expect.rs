@@ -17,7 +17,9 @@ pub fn obstacle(operation: &str, request: &Value, outcome: &Outcome) -> Option<S
         None | Some("SerializationException") if request["DryRun"] == true && !outcome.is_in_doubt() => {
             Some(lacks("DryRun", operation))
         }
-        Some("AccessDeniedException") if operation == "CreateChannel" => Some(Stop::skip(NO_DESTINATION)),
+        Some(kind) if operation == "CreateChannel" && (kind == "AccessDeniedException" || kind.starts_with("KMS")) => {
+            Some(Stop::skip(NO_DESTINATION))
+        }
         _ => None,
     }
 }

@@ -310,3 +310,22 @@ fn a_record_is_a_dead_letter_after_its_receives_until_it_is_restored() {
     twice().receive(&[]).receive_dead(&[]).breaks(&["queue-loses-no-record"]);
     twice().receive_dead(&[(1, 3)]).dispose("RestoreDeadLetterQueueRecords").receive(&[(1, 1)]).breaks(&[]);
 }
+
+#[test]
+fn receiving_a_dead_letter_may_or_may_not_count() {
+    let dead = || Story::queue().put(&[1]).receive(&[(1, 1)]).wait(30).receive(&[(1, 2)]).wait(30);
+    dead().receive_dead(&[(1, 2)]).wait(30).receive_dead(&[(1, 2)]).breaks(&[]);
+    dead().receive_dead(&[(1, 3)]).wait(30).receive_dead(&[(1, 4)]).breaks(&[]);
+    dead().receive_dead(&[(1, 3)]).wait(30).receive_dead(&[(1, 2)]).breaks(&["deliveries-are-counted"]);
+}
+
+#[test]
+fn a_remote_queue_may_drop_its_dead_letters_once_they_are_turned_off() {
+    let dead = || Story::queue().put(&[1]).receive(&[(1, 1)]).wait(30).receive(&[(1, 2)]).wait(60).receive(&[]);
+    let off = json!({"QueueARN": QUEUE, "QueueAttributes": {"DeadLetterConfiguration": {"TargetType": "NONE"}}});
+    let losses = |story: Story| {
+        let violations = oracle::judge(&story.wait(60).receive_dead(&[]).calls, Timing::Approximate).violations;
+        violations.iter().filter(|it| it.rule.name == "queue-loses-no-record").count()
+    };
+    assert_eq!((losses(dead()), losses(dead().then("UpdateQueue", off, json!({})))), (1, 0));
+}

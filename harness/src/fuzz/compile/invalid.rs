@@ -131,7 +131,7 @@ impl Compiler {
                 (
                     "CreateQueue",
                     json!({"QueueName": queue.name, "StreamConfigurationList": [{"StreamARN": stream.arn()}]}),
-                    IN_USE,
+                    BLOCKED,
                 ),
             ],
             None if stream.has_dependents() => vec![("DeleteStream", delete, BLOCKED); 3],

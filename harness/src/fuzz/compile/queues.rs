@@ -172,8 +172,9 @@ impl Compiler {
 
     fn dispose(&mut self, operation: &str, job: &Job, handle: &str, timeout_seconds: Option<usize>) {
         let entry = joined(json!({"ReceiptHandle": handle}), json!({"VisibilityTimeoutSeconds": timeout_seconds}));
-        // Now and then beside a made-up handle, which must fail alone.
-        let stranger = self.names.is_multiple_of(3).then(|| joined(entry.clone(), json!({"ReceiptHandle": "AAAA"})));
+        // Now and then beside a made-up handle. That it fails alone is assumed, and so asked only in process.
+        let stranger = (self.virtual_clock && self.names.is_multiple_of(3))
+            .then(|| joined(entry.clone(), json!({"ReceiptHandle": "AAAA"})));
         let entries: Value = stranger.into_iter().chain([entry]).collect();
         let request = json!({"QueueARN": job.from["QueueARN"], "Entries": entries});
         self.call(operation, request, json!({"expect": {"Successful": {"$len": 1}}}));

@@ -72,11 +72,13 @@ impl Compiler {
             json!({"Data": {"$text": format!("{name}.${{i}}")}}),
             keys.among([json!({}), json!({"PartitionKey": "a"}), json!({"PartitionKey": "a", "ExplicitHashKey": "0"})]),
         );
-        let in_one_shard: Value =
-            self.stream.open().into_iter().map(|id| json!({"$each": {"ShardId": shard_id(id)}})).collect();
-        let expect = (self.stream.open().len() > 1).then(|| json!({"Records": {"$not": {"$one_of": in_one_shard}}}));
-        let request = self.about(json!({"Records": {"$list": entry, "times": 100}}));
-        self.call("PutRecords", request, json!({"as": name, "expect": expect}));
+        let request = self.about(json!({"Records": {"$list": entry, "times": 16}}));
+        self.call("PutRecords", request.clone(), json!({"as": name}));
+        // How they are spread within one request is not documented.
+        if self.stream.open().len() > 1 {
+            let elsewhere = json!({"$contains": {"ShardId": {"$not": format!("${name}.Records.0.ShardId")}}});
+            self.steps.push(json!({"poll": "PutRecords", "with": request, "expect": {"Records": elsewhere}}));
+        }
         self.stream.is_crowded = true;
         self.stream.receipts.push((format!("{name}.Records.0"), self.elapsed_s));
         if keys.0 >= 128 {

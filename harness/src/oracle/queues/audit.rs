@@ -1,6 +1,7 @@
 //! Follows one queue call by call, knowing which states each delivered record may be in.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -89,6 +90,12 @@ pub(super) struct Audit<'a, 'h> {
     attributes: Vec<Attributes>,
     first_receive_ms: Option<i64>,
     records: HashMap<&'h str, Tracked<'h>>,
+    /// The ids of those that may come again. Like the two below, it spares each receive a look at every record.
+    open: BTreeSet<&'h str>,
+    /// The contents that have been written, and may be owed.
+    awaited: Vec<Content<'h>>,
+    /// The rest, with when each is first written, soonest last.
+    upcoming: Vec<(i64, Content<'h>)>,
     /// How many different records it has delivered with each content.
     delivered: HashMap<Content<'h>, usize>,
     /// The record of each receipt handle.
@@ -103,6 +110,9 @@ impl<'a, 'h> Audit<'a, 'h> {
         timing: Timing,
         judgement: &'a mut Judgement,
     ) -> Self {
+        let mut upcoming: Vec<_> =
+            source.writes.iter().map(|(content, alike)| (alike[0].call.end_ms, *content)).collect();
+        upcoming.sort_unstable_by_key(|&(written_ms, _)| Reverse(written_ms));
         Self {
             source,
             judgement,
@@ -111,6 +121,9 @@ impl<'a, 'h> Audit<'a, 'h> {
             attributes: vec![Attributes { timeout_ms: 30_000, max_receives: 6 }.changed_by(&creation.1.request)],
             first_receive_ms: None,
             records: HashMap::new(),
+            open: BTreeSet::new(),
+            awaited: Vec::new(),
+            upcoming,
             delivered: HashMap::new(),
             handles: HashMap::new(),
             slips: Vec::new(),
@@ -124,9 +137,14 @@ impl<'a, 'h> Audit<'a, 'h> {
             "DescribeQueue" if reply["QueueDescription"]["QueueStatus"] == "ACTIVE" => self.attributes = vec![newest],
             "UpdateQueue" => {
                 self.attributes.push(newest.changed_by(&call.request));
-                let (least, _) = self.range(|it| it.max_receives);
-                let spent = self.records.values_mut().filter(|it| it.state == State::Ordinary && it.count >= least);
-                spent.for_each(|record| record.state = State::Exhausted);
+                let (least, most) = self.range(|it| it.max_receives);
+                // What becomes of dead letters once they are turned off is not documented.
+                let forgets = most == NO_LIMIT && !self.is_exact;
+                self.update_open(|record| match record.state {
+                    State::Exhausted | State::DeadLetter if forgets => record.state = State::Unknown,
+                    State::Ordinary if record.count >= least => record.state = State::Exhausted,
+                    _ => {}
+                });
             }
             "ReceiveQueueRecords" => self.receive(index, call, reply, State::Ordinary),
             "ReceiveDeadLetterQueueRecords" => self.receive(index, call, reply, State::DeadLetter),
@@ -155,7 +173,8 @@ impl<'a, 'h> Audit<'a, 'h> {
             let detail = format!("it was to wait {wait_ms} ms, and waited {took_ms}");
             self.judgement.add(&LONG_POLL, index, "an empty receive did not wait", detail);
         }
-        match self.longest_visible(lane, call.end_ms).filter(|(since_ms, _)| since_ms + grace_ms < call.end_ms) {
+        let visible = (records.is_empty() || took_ms > grace_ms).then(|| self.longest_visible(lane, call.end_ms));
+        match visible.flatten().filter(|(since_ms, _)| since_ms + grace_ms < call.end_ms) {
             Some((_, record)) if records.is_empty() => {
                 self.judgement.add(
                     &QUEUE_NO_LOSS,
@@ -164,38 +183,59 @@ impl<'a, 'h> Audit<'a, 'h> {
                     describe_record(record),
                 );
             }
-            Some((_, record)) if took_ms > grace_ms => {
+            Some((_, record)) => {
                 self.judgement.add(&LONG_POLL, index, "a receive waited on a visible record", describe_record(record));
             }
-            _ => {}
+            None => {}
         }
         // A receive that found nothing else has come across these, and so has set them aside.
         if records.is_empty() && lane == State::Ordinary {
             let (_, most) = self.range(|it| it.max_receives);
-            let is_due = |it: &Tracked<'_>| it.count >= most && it.visible_by_ms + grace_ms < call.end_ms;
-            for record in self.records.values_mut().filter(|it| it.state == State::Exhausted && is_due(it)) {
-                (record.state, record.visible_by_ms) = (State::DeadLetter, call.end_ms);
-            }
+            self.update_open(|it| {
+                if it.state == State::Exhausted && it.count >= most && it.visible_by_ms + grace_ms < call.end_ms {
+                    (it.state, it.visible_by_ms) = (State::DeadLetter, call.end_ms);
+                }
+            });
         }
         records.iter().for_each(|record| self.deliver(index, call, record, lane));
     }
 
     /// The record that has surely been visible in a lane for longest, and since when.
-    fn longest_visible(&self, lane: State, now_ms: i64) -> Option<(i64, &'h Value)> {
-        let Source { writes, retention, .. } = &*self.source;
-        let is_kept = |write: &Write<'_>| !retention.may_have_expired(write.call.start_ms, now_ms);
-        let is_surely_kept =
-            |record: &'h Value| writes.get(&content(record)).is_some_and(|all| all.iter().all(is_kept));
-        let tracked = self.records.values().filter(|it| it.state == lane && is_surely_kept(it.record));
+    fn longest_visible(&mut self, lane: State, now_ms: i64) -> Option<(i64, &'h Value)> {
+        while let Some((_, content)) = self.upcoming.pop_if(|(written_ms, _)| *written_ms < now_ms) {
+            self.awaited.push(content);
+        }
+        let mut awaited = std::mem::take(&mut self.awaited);
+        awaited.retain(|content| self.owed(content, now_ms).is_some());
+        self.awaited = awaited;
+        self.open.retain(|id| !matches!(self.records[id].state, State::Acknowledged | State::Unknown));
+
         let warm_ms = self.first_receive_ms.unwrap_or(now_ms) + self.leeway(COLD_MS);
-        let undelivered = writes.iter().filter(|_| lane == State::Ordinary).filter_map(|(content, alike)| {
-            let mut owed =
-                alike.iter().filter(|it| it.is_acknowledged && self.is_after_start(it) == Some(true) && is_kept(it));
-            let write = owed.nth(self.delivered.get(content).copied().unwrap_or(0))?;
-            Some((write.call.end_ms.max(warm_ms), write.entry))
-        });
-        let candidates = tracked.map(|it| (it.visible_by_ms, it.record)).chain(undelivered);
+        let owed = self.awaited.iter().filter(|_| lane == State::Ordinary).filter_map(|it| self.owed(it, now_ms));
+        let is_surely_kept = |record: &'h Value| {
+            self.source.writes.get(&content(record)).is_some_and(|all| all.iter().all(|it| self.is_kept(it, now_ms)))
+        };
+        let tracked =
+            self.open.iter().map(|id| &self.records[id]).filter(|it| it.state == lane && is_surely_kept(it.record));
+        let candidates = tracked.map(|it| (it.visible_by_ms, it.record));
+        let candidates = candidates.chain(owed.map(|write| (write.call.end_ms.max(warm_ms), write.entry)));
         candidates.min_by_key(|&(since_ms, record)| (since_ms, content(record)))
+    }
+
+    /// The first write of some content that must yet be delivered. Once there is none, there never is again.
+    fn owed(&self, content: &Content<'h>, now_ms: i64) -> Option<&Write<'h>> {
+        let is_due =
+            |it: &&Write<'_>| it.is_acknowledged && self.is_after_start(it) == Some(true) && self.is_kept(it, now_ms);
+        self.source.writes[content].iter().filter(is_due).nth(self.delivered.get(content).copied().unwrap_or(0))
+    }
+
+    fn is_kept(&self, write: &Write<'_>, now_ms: i64) -> bool {
+        !self.source.retention.may_have_expired(write.call.start_ms, now_ms)
+    }
+
+    /// Changes each record that is still in play.
+    fn update_open(&mut self, mut update: impl FnMut(&mut Tracked<'h>)) {
+        self.open.iter().for_each(|id| self.records.get_mut(id).into_iter().for_each(&mut update));
     }
 
     /// Whether a write lies at or after the starting position; none if either answer is allowed.
@@ -230,7 +270,8 @@ impl<'a, 'h> Audit<'a, 'h> {
             self.slips.push(Slip { rule, call: index, kind, detail: describe_record(record) });
         }
 
-        let count = record["ReceiveCount"].as_u64().unwrap_or(0).max(earlier.map_or(0, |it| it.count) + 1);
+        let least = earlier.map_or(0, |it| it.count) + u64::from(lane == State::Ordinary);
+        let count = record["ReceiveCount"].as_u64().unwrap_or(0).max(least);
         let is_spent = lane == State::Ordinary && count >= self.range(|it| it.max_receives).0;
         if is_spent {
             self.judgement.exercise(&[&DEAD_LETTERS]);
@@ -245,6 +286,7 @@ impl<'a, 'h> Audit<'a, 'h> {
             visible_by_ms: call.end_ms + longest,
         };
         self.records.insert(id, tracked);
+        self.open.insert(id);
     }
 
     /// On the virtual clock only a wait takes time, and a call acts as it ends.

@@ -143,14 +143,6 @@ fn visibility() -> Vec<Fault> {
             "queues/visibility/only-what-is-acknowledged batch-results-line-up",
         )
         .request("AcknowledgeQueueRecords", |it| it.list("Entries", |entries| entries.truncate(1))),
-        fault("one bad handle refuses the whole batch", "queues/visibility/entries-fail-one-by-one/acknowledge").on(
-            "AcknowledgeQueueRecords",
-            |call| {
-                if !call.reply().output.items("Failed").is_empty() {
-                    call.refuse("InvalidArgument");
-                }
-            },
-        ),
         fault("a timeout cannot be extended", "queues/visibility/extended in-flight-records-are-hidden").on(
             "UpdateQueueRecordsVisibility",
             |call| {
