@@ -1,5 +1,7 @@
 //! Bodies in either encoding, to and from the API's JSON form. The CBOR here is a different
 //! library from the emulator's, so the two cannot share a mistake.
+//!
+//! JSON goes through `to_string` and `parse`, which are compiled in serde_json and so are fast in a debug build too.
 
 use ciborium::Value as Cbor;
 use kinesis_emulator::Encoding;
@@ -11,21 +13,21 @@ use crate::value::{blob, blob_bytes, timestamp, timestamp_ms};
 const EPOCH_TIME_TAG: u64 = 1;
 
 pub fn encode(body: &Value, encoding: Encoding, shape: &'static Shape) -> Vec<u8> {
-    let mut bytes = Vec::new();
     match encoding {
-        Encoding::Json => serde_json::to_writer(&mut bytes, body).expect("writing to memory cannot fail"),
+        Encoding::Json => body.to_string().into(),
         Encoding::Cbor => {
-            ciborium::into_writer(&to_cbor(body, Some(shape)), &mut bytes).expect("writing to memory cannot fail")
+            let mut bytes = Vec::new();
+            ciborium::into_writer(&to_cbor(body, Some(shape)), &mut bytes).expect("writing to memory cannot fail");
+            bytes
         }
     }
-    bytes
 }
 
 /// Reads a body. What is wrong with its bytes goes to `faults`; an unreadable one is null.
 pub fn decode(bytes: &[u8], encoding: Encoding, shape: Option<&'static Shape>, faults: &mut Vec<String>) -> Value {
     let decoded = match encoding {
         _ if bytes.is_empty() => Ok(json!({})),
-        Encoding::Json => serde_json::from_slice(bytes).map_err(|_| "JSON"),
+        Encoding::Json => str::from_utf8(bytes).ok().and_then(|text| text.parse().ok()).ok_or("JSON"),
         Encoding::Cbor => ciborium::from_reader(bytes).map(|cbor| from_cbor(cbor, shape, faults)).map_err(|_| "CBOR"),
     };
     decoded.unwrap_or_else(|wanted| {

@@ -288,7 +288,8 @@ mod tests {
         let recorder = Arc::new(Recorder::default());
         let link = Link { endpoint: Uri::from_static(ENDPOINT), transport: recorder.clone() };
         for url in ["http://other.invalid:4566/", "http://target.invalid:4567/", "https://target.invalid:4566/"] {
-            let error = link.call(HttpRequest::get(url).unwrap()).await.unwrap_err();
+            let error =
+                EXCHANGE.scope(RefCell::default(), link.call(HttpRequest::get(url).unwrap())).await.unwrap_err();
             assert!(explain(&error).starts_with("refused to send"), "{error:?}");
         }
         assert!(recorder.0.lock().unwrap().is_empty());
