@@ -11,7 +11,7 @@ use crate::text_file;
 use crate::verdict::{Verdict, tier_of};
 
 /// The version of the baseline format that this release reads and writes.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// Stands in place of a case in the entries that `fuzz` adds. A real id has a `/`.
 const FUZZ: &str = "fuzz";
@@ -87,7 +87,7 @@ impl Baseline {
     }
 
     /// Whether it lists this finding of any case, or of `fuzz`.
-    pub fn lists_anywhere(&self, signature: &str) -> bool {
+    pub(crate) fn lists_anywhere(&self, signature: &str) -> bool {
         let wanted = Key::new(FUZZ, signature).signature;
         self.entries.keys().any(|key| key.signature == wanted)
     }

@@ -71,12 +71,12 @@ impl Target {
     }
 
     /// Whether it is held to the reference's standard.
-    pub fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         matches!(self, Self::InProcess { is_exact: true, .. })
     }
 
     /// Whether calls take no time and waiting is free.
-    pub fn has_virtual_clock(&self) -> bool {
+    pub(crate) fn has_virtual_clock(&self) -> bool {
         matches!(self.service(), Self::InProcess { .. })
     }
 

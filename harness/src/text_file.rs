@@ -20,7 +20,7 @@ pub fn read(path: &Path) -> Result<String, BoxError> {
 }
 
 /// Reads `what` from JSON whose `version` is at most `newest`.
-pub fn read_json<T: DeserializeOwned>(path: &Path, what: &str, newest: u32) -> Result<T, BoxError> {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, what: &str, newest: u32) -> Result<T, BoxError> {
     let mistake = |cause: String| format!("{}: this is not {what}: {cause}", path.display());
     let json: Value = serde_json::from_str(&read(path)?).map_err(|error| mistake(error.to_string()))?;
     match json["version"].as_u64().filter(|&version| version > newest.into()) {

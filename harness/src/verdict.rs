@@ -150,12 +150,12 @@ impl CaseResult {
     }
 
     /// Its findings, without a failed expectation that is only the symptom of a rule broken in the same step.
-    pub fn causes(&self) -> impl Iterator<Item = &Finding> {
+    pub(crate) fn causes(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| !self.is_symptom(finding))
     }
 
     /// Whether it ended because something in it was not sent to AWS.
-    pub fn was_refused(&self) -> bool {
+    pub(crate) fn was_refused(&self) -> bool {
         self.findings
             .iter()
             .any(|it| it.signature.starts_with(Refusal::NOT_SENT) || it.signature == Refusal::OUT_OF_BUDGET)

@@ -8,7 +8,7 @@ mod queues;
 mod quotas;
 mod reads;
 mod replies;
-pub mod rules;
+mod rules;
 mod shards;
 mod state;
 mod writes;

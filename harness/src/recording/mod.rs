@@ -10,7 +10,6 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 pub use compare::{Comparison, Difference, Other, compare};
-pub use observation::Observation;
 
 use crate::aws::is_aws;
 use crate::evidence::{Evidence, Grade};
@@ -19,9 +18,10 @@ use crate::scenario::Case;
 use crate::target::BoxError;
 use crate::text_file;
 use crate::verdict::{CaseResult, Finding, Verdict};
+use observation::Observation;
 
 /// The version of the recording format that this release reads and writes.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// Sets the streams of a case's later runs apart from those of any other case.
 const NUMBERS_PER_TAKE: usize = 0x4000;
@@ -40,7 +40,7 @@ pub struct Recording {
     encoding: String,
     /// What both runs agreed on.
     #[serde(flatten)]
-    pub observation: Observation,
+    observation: Observation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -126,3 +126,16 @@ impl Scrubber {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_account_is_scrubbed_from_a_finding_but_not_from_a_shard_id() {
+        let caller = Caller { access_key: String::new(), account: "000000000012".into(), region: "eu-west-2".into() };
+        let scrubber = Scrubber { caller, records_may_vary: false };
+        let signature = "got arn:aws:kinesis:eu-west-2:000000000012:stream/s, shardId-000000000012";
+        assert_eq!(scrubber.text(signature), "got arn:aws:kinesis:<region>:<account>:stream/s, shardId-000000000012");
+    }
+}

@@ -29,7 +29,7 @@ pub fn merge(files: Vec<(PathBuf, Results)>) -> Vec<Results> {
 
 impl Results {
     /// The shares of the run that these results lack.
-    pub fn missing_partitions(&self) -> Vec<String> {
+    pub(crate) fn missing_partitions(&self) -> Vec<String> {
         let count = self.partitions.first().map_or(0, |partition| partition.count);
         let all = (1..=count).map(|number| Partition { number, count });
         all.filter(|partition| !self.partitions.contains(partition)).map(String::from).collect()

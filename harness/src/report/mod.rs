@@ -22,7 +22,7 @@ use crate::run::{Options, Run};
 use crate::scenario::Case;
 
 /// The version of every JSON output.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// The command that runs one case again, quoted for a POSIX shell.
 pub fn repeat_command(command: &str, run: &Run, case: &Case, more: &[String]) -> String {
@@ -64,7 +64,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The same, cut to a length that can be read.
-pub fn clipped(text: &str) -> String {
+pub(crate) fn clipped(text: &str) -> String {
     const MAX_CHARS: usize = 700;
     match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => printable(&text[..end]) + "…",

@@ -136,7 +136,7 @@ impl Run {
     }
 
     /// Whether it starts no more cases.
-    pub fn has_stopped(&self) -> bool {
+    pub(crate) fn has_stopped(&self) -> bool {
         self.is_halted.load(Ordering::Relaxed) || self.cut_short().is_some()
     }
 

@@ -18,13 +18,12 @@ use crate::evidence::Evidence;
 use crate::shapes::operation;
 
 /// The version of the scenario format that this release reads.
-pub const FORMAT_VERSION: usize = 1;
+const FORMAT_VERSION: usize = 1;
 
 /// Bounds a case times its variants.
 const MAX_EXPANDED_WEIGHT: usize = 64 << 20;
 
-pub const CASE_KEYS: [&str; 9] =
-    ["name", "about", "tier", "evidence", "given", "steps", "variants", "encoding", "http"];
+const CASE_KEYS: [&str; 9] = ["name", "about", "tier", "evidence", "given", "steps", "variants", "encoding", "http"];
 
 /// Reads the cases in a scenario file.
 pub fn parse(source: Source) -> std::result::Result<Vec<Case>, Mistake> {

@@ -18,8 +18,8 @@ use std::time::Duration;
 use kinesis_emulator::Encoding;
 use kinesis_emulator::api::Operation;
 
+pub use cases::parse;
 pub(crate) use cases::parse_with_steps;
-pub use cases::{FORMAT_VERSION, parse};
 pub use catalog::{built_in, choose, is_yaml, load, select};
 pub(crate) use forms::Paging;
 pub use source::{Mistake, Place, Source};

@@ -44,12 +44,12 @@ pub struct Mistake {
 
 impl Source {
     /// The line that a place is on.
-    pub fn line(&self, place: Place) -> &str {
+    pub(crate) fn line(&self, place: Place) -> &str {
         self.text.lines().nth(place.line.saturating_sub(1)).unwrap_or_default()
     }
 
     /// That line and those indented under it, without their common indent.
-    pub fn block(&self, place: Place) -> impl Iterator<Item = &str> {
+    pub(crate) fn block(&self, place: Place) -> impl Iterator<Item = &str> {
         let indent_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
         let indent = indent_of(self.line(place));
         let rest = self.text.lines().skip(place.line).take_while(move |line| indent_of(line) > indent);
@@ -57,7 +57,7 @@ impl Source {
     }
 
     /// The same as one text.
-    pub fn excerpt(&self, place: Place) -> String {
+    pub(crate) fn excerpt(&self, place: Place) -> String {
         self.block(place).collect::<Vec<_>>().join("\n")
     }
 

@@ -7,6 +7,7 @@ use bytes::BytesMut;
 use http_body_util::BodyExt;
 use kinesis_emulator::Encoding;
 
+use super::census::require_few_values;
 use super::{Answer, api_error, codec, explain};
 use crate::history::Outcome;
 use crate::shapes::event_shape;
@@ -59,6 +60,7 @@ impl Events {
     /// None for a frame that is not for the consumer.
     fn read(&mut self, message: &Message) -> Result<Option<Answer>, BoxError> {
         let headers = parse_response_headers(message)?;
+        require_few_values(message.payload())?;
         let is_first = !std::mem::replace(&mut self.opened, true);
         let mut wire_faults = Vec::new();
         let outcome = match (headers.message_type.as_str(), headers.smithy_type.as_str()) {

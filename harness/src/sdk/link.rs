@@ -10,6 +10,7 @@ use http::{HeaderMap, HeaderName, Method, Request, Uri};
 use kinesis_emulator::Encoding;
 use kinesis_emulator::api::TARGET_PREFIX;
 
+use super::census::require_few_values;
 use crate::target::{Body, BoxError, Transport, read_whole};
 
 /// Headers to set or, without a value, to remove.
@@ -83,10 +84,11 @@ impl Link {
         }
         overrides.iter().try_for_each(|(name, value)| set(request.headers_mut(), name, value.as_deref()))?;
         let (head, body) = self.transport.send(request).await?.into_parts();
-        Ok(match streams && head.status.is_success() {
-            true => Reply { head, body: Bytes::new(), events: Some(body) },
-            false => Reply { head, body: read_whole(body).await?, events: None },
-        })
+        if streams && head.status.is_success() {
+            return Ok(Reply { head, body: Bytes::new(), events: Some(body) });
+        }
+        let body = read_whole(body).await?;
+        require_few_values(&body).map(|()| Reply { head, body, events: None })
     }
 }
 

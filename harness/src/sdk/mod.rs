@@ -3,6 +3,7 @@
 //! The SDK's typed path hides faults in both directions: it fills in missing members. So an invalid
 //! request replaces the body before signing, and a reply is judged by its own bytes.
 
+mod census;
 mod codec;
 mod dispatch;
 mod events;

@@ -74,6 +74,16 @@ fn a_gigabyte_is_not_read() {
 }
 
 #[test]
+fn a_reply_that_would_swell_in_memory_is_not_read() {
+    let printed = checked(1, |socket| {
+        let body = format!(r#"{{"More": [{}0]}}"#, "0,".repeat(1_000_000));
+        write!(socket, "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len())?;
+        io::copy(socket, &mut io::sink()).map(drop)
+    });
+    assert_has(&printed, &["the reply has over 200000 values"]);
+}
+
+#[test]
 fn pages_without_end_are_cut_off_by_number_or_by_size() {
     for (padding, status, cause) in [(0, 1, "the pages never end"), (8 << 20, 3, "the replies fill too much memory")] {
         let (pages, padding) = (AtomicUsize::new(0), " ".repeat(padding));
