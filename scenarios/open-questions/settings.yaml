@@ -15,10 +15,10 @@ cases:
         down: {call: UpdateMaxRecordSize, with: {StreamARN: $stream.arn, MaxRecordSizeInKiB: 1024}}
     steps:
       - $row.up
-      - {call: DescribeStreamSummary, with: {StreamName: $name}, expect: {StreamDescriptionSummary: {StreamStatus: {$one_of: [ACTIVE, UPDATING]}}}}
+      - {call: DescribeStreamSummary, with: {StreamName: $name}, expect: {StreamDescriptionSummary: {StreamStatus: {$one_of: [ACTIVE, UPDATING]}}}, during: UPDATING}
       - active: $name
       - $row.down
-      - {call: DescribeStreamSummary, with: {StreamName: $name}, expect: {StreamDescriptionSummary: {StreamStatus: {$one_of: [ACTIVE, UPDATING]}}}}
+      - {call: DescribeStreamSummary, with: {StreamName: $name}, expect: {StreamDescriptionSummary: {StreamStatus: {$one_of: [ACTIVE, UPDATING]}}}, during: UPDATING}
       - active: $name
 
   - name: nothing-to-change

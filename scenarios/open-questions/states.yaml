@@ -114,18 +114,22 @@ cases:
         with: {StreamName: $name, ShardToSplit: shardId-000000000001, NewStartingHashKey: "300000000000000000000000000000000000000"}
         expect: {}
         error: any
+        during: $row.state
       - call: MergeShards
         with: {StreamName: $name, ShardToMerge: shardId-000000000000, AdjacentShardToMerge: shardId-000000000001}
         expect: {}
         error: any
+        during: $row.state
       - call: UpdateShardCount
         with: {StreamName: $name, TargetShardCount: 4, ScalingType: UNIFORM_SCALING}
         expect: {}
         error: any
+        during: $row.state
       - call: UpdateStreamMode
         with: {StreamARN: "arn:aws:kinesis:${region}:${account}:stream/${name}", StreamModeDetails: {StreamMode: ON_DEMAND}}
         expect: {}
         error: any
+        during: $row.state
       - call: DescribeStreamSummary
         with: {StreamName: $name}
         during: $row.state
@@ -137,9 +141,10 @@ cases:
     evidence: {grade: assumed, source: "API reference: DeleteStream, which describes deleting an ACTIVE stream only"}
     given: {stream: {shards: 1}}
     variants:
-      updating: {enter: SplitShard, with: {StreamName: $name, ShardToSplit: $stream.shards.0, NewStartingHashKey: 1000}}
-      deleting: {enter: DeleteStream, with: {StreamName: $name}}
+      updating: {state: UPDATING, enter: SplitShard, with: {StreamName: $name, ShardToSplit: $stream.shards.0, NewStartingHashKey: 1000}}
+      deleting: {state: DELETING, enter: DeleteStream, with: {StreamName: $name}}
     steps:
       - {call: $row.enter, with: $row.with}
       - {call: DescribeStreamSummary, with: {StreamName: $name}, expect: {}, error: ResourceNotFoundException}
-      - {call: DeleteStream, with: {StreamName: $name}, expect: {}, error: any}
+      # `during` keeps the call from waiting its turn, which could outlast the state.
+      - {call: DeleteStream, with: {StreamName: $name}, expect: {}, error: any, during: $row.state}

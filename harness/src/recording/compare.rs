@@ -114,6 +114,10 @@ fn differences(ours: &Observation, theirs: &Observation, tier: Tier) -> Vec<Diff
     found
 }
 
+fn is_mid_change(description: &Value) -> bool {
+    description["StreamStatus"].as_str().is_some_and(|status| status != "ACTIVE")
+}
+
 struct Walk<'a> {
     tier: Tier,
     step: (usize, &'a Value),
@@ -126,6 +130,8 @@ impl Walk<'_> {
             _ if ours == theirs || [ours, theirs].into_iter().flatten().any(|value| value == VARIES) => {}
             (Some(Value::String(a)), Some(Value::String(b)))
                 if INCIDENTAL.replace(a, "") == INCIDENTAL.replace(b, "") => {}
+            // One side saw a change under way and the other saw it done, which explains any other difference.
+            (Some(a), Some(b)) if is_mid_change(a) != is_mid_change(b) => {}
             (Some(Value::Object(a)), Some(Value::Object(b))) => {
                 for key in b.keys().chain(a.keys().filter(|key| !b.contains_key(*key))) {
                     if self.matters(path, key) {
@@ -152,5 +158,23 @@ impl Walk<'_> {
             _ if path.ends_with(".headers") => key == "content-type" || key.starts_with("access-control-"),
             _ => !MAY_VARY.contains(&key) && !IN_TRANSITION.contains(&key),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn descriptions_from_either_side_of_a_change_are_not_compared() {
+        let seen = |status: &str, kib: u32| {
+            let reply = json!({"StreamDescriptionSummary": {"StreamStatus": status, "MaxRecordSizeInKiB": kib}});
+            let steps = vec![json!({"step": "DescribeStreamSummary", "reply": reply})];
+            Observation { verdict: Verdict::Pass, findings: Vec::new(), steps }
+        };
+        let count = |ours, theirs| differences(&seen(ours, 1024), &seen(theirs, 2048), Tier::Strict).len();
+        assert_eq!([count("UPDATING", "ACTIVE"), count("UPDATING", "UPDATING"), count("ACTIVE", "ACTIVE")], [0, 1, 1]);
     }
 }
