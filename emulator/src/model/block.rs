@@ -5,11 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use memmap2::{MmapMut, MmapOptions};
 
-use super::{KIB, MIB};
+use super::KIB;
 
 const MIN_MAPPED_BYTES: usize = 32 * KIB;
-/// One such page costs the system a fraction of what as many ordinary ones do.
-pub const HUGE_PAGE_BYTES: usize = 2 * MIB;
 
 pub enum Block {
     Heap(Box<[u8]>),
@@ -19,20 +17,11 @@ pub enum Block {
 impl Block {
     pub fn new(bytes: usize) -> Self {
         // The system limits the number of mappings; past that, the heap serves.
-        match (bytes >= MIN_MAPPED_BYTES).then(|| map(bytes)) {
+        match (bytes >= MIN_MAPPED_BYTES).then(|| MmapOptions::new().len(bytes).populate().map_anon()) {
             Some(Ok(mapped)) => Self::Mapped(mapped),
             _ => Self::Heap(vec![0; bytes].into()),
         }
     }
-}
-
-fn map(bytes: usize) -> std::io::Result<MmapMut> {
-    #[cfg(target_os = "linux")]
-    if bytes >= HUGE_PAGE_BYTES {
-        // Only advice, which a system without such pages refuses.
-        return MmapMut::map_anon(bytes).inspect(|mapped| drop(mapped.advise(memmap2::Advice::HugePage)));
-    }
-    MmapOptions::new().len(bytes).populate().map_anon()
 }
 
 impl Deref for Block {

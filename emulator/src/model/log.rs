@@ -3,14 +3,11 @@
 
 use std::collections::VecDeque;
 
-use super::block::HUGE_PAGE_BYTES;
 use super::segment::{self, Segment};
 use super::{KIB, Millis};
 use crate::limits::Lease;
 
 const SEGMENT_BYTES: usize = 256 * KIB;
-/// From so many segments on, a huge page that is still mostly empty is little beside them.
-const SEGMENTS_BEFORE_HUGE: usize = 64;
 
 /// A record's place in its shard, counted from 0. Trimming does not renumber.
 pub type Position = u64;
@@ -51,23 +48,17 @@ impl Log {
     /// Arrival times must not decrease. Any new segment is added to `lease`.
     pub fn append(&mut self, record: Record<'_>, lease: &mut Lease) -> Position {
         if self.segments.back().is_none_or(|segment| !segment.suits(record)) {
-            let bytes = self.next_segment_bytes(segment::record_bytes(record.partition_key, record.data));
+            // Segments grow with the shard, so that ten thousand quiet shards stay small.
+            let wanted = self.segments.back().map_or(0, |full| 2 * full.bytes()).min(SEGMENT_BYTES);
+            // Room for a whole number of such records, since the next are likely to be the same size.
+            let needed = segment::record_bytes(record.partition_key, record.data);
+            let bytes = needed * (wanted / needed).max(1);
             lease.grow(bytes);
             self.segments.push_back(Segment::new(self.end, record, bytes));
         }
         self.segments.back_mut().expect("a segment was just ensured").push(record);
         self.end += 1;
         self.end - 1
-    }
-
-    /// Segments grow with the shard, so that ten thousand quiet shards stay small.
-    fn next_segment_bytes(&self, record_bytes: usize) -> usize {
-        let wanted = self.segments.back().map_or(0, |full| 2 * full.filled_bytes());
-        if self.segments.len() >= SEGMENTS_BEFORE_HUGE && wanted >= SEGMENT_BYTES && record_bytes <= SEGMENT_BYTES / 8 {
-            return HUGE_PAGE_BYTES;
-        }
-        // Room for a whole number of such records, since the next are likely to be the same size.
-        record_bytes * (wanted.min(SEGMENT_BYTES) / record_bytes).max(1)
     }
 
     /// The untrimmed records from `position` on.

@@ -48,12 +48,8 @@ impl Segment {
         self.block.len()
     }
 
-    pub fn filled_bytes(&self) -> usize {
-        self.filled + self.count * ENTRY_BYTES
-    }
-
     pub fn suits(&self, record: Record<'_>) -> bool {
-        self.filled_bytes() + record_bytes(record.partition_key, record.data) <= self.bytes()
+        self.filled + self.count * ENTRY_BYTES + record_bytes(record.partition_key, record.data) <= self.bytes()
             && record.encrypted == self.encrypted
             && u32::try_from(record.arrival - self.first_arrival).is_ok()
     }
