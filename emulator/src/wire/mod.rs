@@ -31,6 +31,11 @@ impl Encoding {
         }
     }
 
+    /// The encoding that has this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|encoding| encoding.name() == name)
+    }
+
     /// The `Content-Type` of a request or reply in this encoding.
     pub const fn content_type(self) -> &'static str {
         match self {

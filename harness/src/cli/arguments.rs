@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstream::eprintln;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kinesis_conformance::baseline::Baseline;
 use kinesis_conformance::evidence::Tier;
 use kinesis_conformance::run::Options;
@@ -24,8 +25,8 @@ pub struct Selection {
     #[arg(long, default_value = "complete")]
     tier: Tier,
     /// The encoding of cases that do not fix their own
-    #[arg(long, default_value = "json", value_parser = ["json", "cbor"])]
-    encoding: String,
+    #[arg(long, default_value = "json", value_parser = encoding())]
+    encoding: Encoding,
     /// On a real clock, also run cases that sleep for up to 20 minutes
     #[arg(long)]
     slow: bool,
@@ -66,8 +67,7 @@ impl Selection {
     }
 
     pub fn options(&self, aim: &Aim) -> Options {
-        let encoding = if self.encoding == "cbor" { Encoding::Cbor } else { Encoding::Json };
-        Options { tier: self.tier, encoding, slow: self.slow, deadline: self.deadline, ..aim.options() }
+        Options { tier: self.tier, encoding: self.encoding, slow: self.slow, deadline: self.deadline, ..aim.options() }
     }
 }
 
@@ -87,6 +87,11 @@ impl Gate {
         eprintln!("updated {}: {added} added, {removed} removed", path.display());
         Ok(())
     }
+}
+
+fn encoding() -> impl TypedValueParser<Value = Encoding> {
+    PossibleValuesParser::new(Encoding::ALL.map(Encoding::name))
+        .map(|name| Encoding::named(&name).expect("clap has checked the name"))
 }
 
 pub fn time_span(text: &str) -> Result<Duration, &'static str> {

@@ -141,7 +141,8 @@ fn case(node: &Node, id: String, source: &Arc<Source>) -> Result<Case> {
         return steps.fail("a case needs at least one step");
     }
     let evidence = node.require("evidence")?.only(&["grade", "source"])?;
-    let encoding = node.get("encoding").map(|encoding| encoding.one_of("encoding", &["json", "cbor"])).transpose()?;
+    let encodings = Encoding::ALL.map(Encoding::name);
+    let encoding = node.get("encoding").map(|encoding| encoding.one_of("encoding", &encodings)).transpose()?;
     Ok(Case {
         id,
         about: node.get("about").map(|about| about.text().map(|text| text.trim().into())).transpose()?,
@@ -153,7 +154,7 @@ fn case(node: &Node, id: String, source: &Arc<Source>) -> Result<Case> {
         source: source.clone(),
         place: node.place,
         hash: hash(node),
-        encoding: encoding.map(|name| if name == "cbor" { Encoding::Cbor } else { Encoding::Json }),
+        encoding: encoding.and_then(Encoding::named),
         http2: node.get("http").map_or(Ok("1"), |http| http.one_of("HTTP version", &["1", "1.1", "2"]))? == "2",
         steps: steps.list()?.iter().map(|step| reader.step(step)).collect::<Result<_>>()?,
         given,

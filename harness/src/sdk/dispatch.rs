@@ -10,7 +10,7 @@ use futures_util::future::BoxFuture;
 use super::explain;
 
 /// An error is the SDK's account of why it got no output.
-pub type Verdict = Result<(), String>;
+pub type SdkVerdict = Result<(), String>;
 
 macro_rules! dispatch {
     ($($name:literal => $module:ident::$input:ident [$($needed:ident),*],)*) => {
@@ -25,7 +25,7 @@ macro_rules! dispatch {
         }
 
         /// Sends an operation with a stand-in input, which the interceptor replaces.
-        pub fn send<'a>(client: &'a Client, operation: &str) -> BoxFuture<'a, Verdict> {
+        pub fn send<'a>(client: &'a Client, operation: &str) -> BoxFuture<'a, SdkVerdict> {
             match operation {
                 $($name => Box::pin(async { verdict(client.$module()$(.$needed("-"))*.send().await) }),)*
                 _ => Box::pin(async { Err("the SDK has no such operation".into()) }),
@@ -36,6 +36,6 @@ macro_rules! dispatch {
 
 include!("operations.rs");
 
-fn verdict<T, E: std::error::Error + 'static>(result: Result<T, SdkError<E>>) -> Verdict {
+fn verdict<T, E: std::error::Error + 'static>(result: Result<T, SdkError<E>>) -> SdkVerdict {
     result.map(drop).map_err(|error| explain(&error))
 }

@@ -31,7 +31,7 @@ pub use link::{Link, RawRequest};
 use crate::history::{ApiError, Caller, Outcome};
 use crate::shapes::request_misfits;
 use crate::target::BoxError;
-use dispatch::Verdict;
+use dispatch::SdkVerdict;
 use exchange::{EXCHANGE, Exchange, FixedEndpoint, SupplyRequest};
 use link::Reply;
 
@@ -157,7 +157,7 @@ impl Sdk {
     }
 
     /// The reply, and whether the SDK could read it.
-    async fn send(&self, operation: &str, exchange: Exchange, wait: Duration) -> Result<(Reply, Verdict), Outcome> {
+    async fn send(&self, operation: &str, exchange: Exchange, wait: Duration) -> Result<(Reply, SdkVerdict), Outcome> {
         let sending = async {
             match &self.route {
                 Route::Through(client) => through(client, operation, exchange).await,
@@ -173,7 +173,7 @@ impl Sdk {
     }
 }
 
-async fn through(client: &Client, operation: &str, exchange: Exchange) -> Result<(Reply, Verdict), String> {
+async fn through(client: &Client, operation: &str, exchange: Exchange) -> Result<(Reply, SdkVerdict), String> {
     let sending = async {
         let verdict = dispatch::send(client, operation).await;
         match EXCHANGE.with(|exchange| exchange.borrow_mut().reply.take()) {
